@@ -1,0 +1,22 @@
+package dev.stagedoctor.diagnosis.result;
+
+import org.eclipse.microprofile.openapi.annotations.media.Schema;
+import org.jspecify.annotations.Nullable;
+
+@Schema(description = "Where the application's wall time went. The parts add up to the total.")
+public record WallTime(
+        long totalMs,
+
+        @Schema(description = "At least one task was running.")
+        long tasksMs,
+
+        @Schema(description = "A job was waiting and there was no executor.")
+        long waitingForExecutorsMs,
+
+        @Schema(description = "Before the first job.") long startUpMs,
+
+        @Schema(description = "No task was running: the driver worked alone, or waited for a trigger or a user.")
+        long driverMs,
+
+        @Schema(description = "The share of the executors' slot time that tasks used, from 0 to 1.") @Nullable
+        Double slotUse) {}

@@ -1,0 +1,20 @@
+package dev.stagedoctor.run;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Who ran, and when. Times are epoch milliseconds.
+ *
+ * @param endMs the application's end, or the last time the input mentions
+ * @param complete whether the input reaches the application's end
+ * @param gapless false where events may be missing before {@code endMs}, so that silence proves nothing
+ */
+public record Application(
+        @Nullable String id,
+        @Nullable String attemptId,
+        @Nullable String name,
+        @Nullable String sparkVersion,
+        @Nullable Long startMs,
+        @Nullable Long endMs,
+        boolean complete,
+        boolean gapless) {}

@@ -1,0 +1,17 @@
+package dev.stagedoctor.run;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One action, or one shuffle of an adaptive query.
+ *
+ * @param stageIds includes the stages that were skipped
+ * @param failure why the job failed or was cancelled; absent where it succeeded or never ended
+ */
+public record Job(
+        int id,
+        long submittedMs,
+        @Nullable Long completedMs,
+        List<Integer> stageIds,
+        @Nullable String failure) {}
