@@ -11,6 +11,9 @@ public record Join(
         Side left,
         Side right,
 
+        @Schema(description = "It has a condition besides its equal keys.")
+        boolean extraCondition,
+
         @Schema(description = "AQE split its skewed partitions.")
         boolean skewSplit,
 

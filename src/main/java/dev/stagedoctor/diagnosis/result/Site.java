@@ -23,8 +23,22 @@ public record Site(
 
     public static final Site UNKNOWN = new Site(null, null, null, List.of(), List.of(), null);
 
-    @Schema(description = "A function call. It has a column only where that is its one argument.")
-    public record Call(String function, @Nullable String column, boolean distinct) {}
+    @Schema(
+            description =
+                    "A function call. It has a column only where that is its one argument; count(*) has the column *.")
+    public record Call(
+            String function,
+            @Nullable String column,
+            boolean distinct,
+            @Nullable Frame frame) {}
+
+    /** Which rows of its partition a window function sees. */
+    public enum Frame {
+        WHOLE,
+        RUNNING_ROWS,
+        RUNNING_RANGE,
+        OTHER
+    }
 
     @Schema(description = "One column of an ordering.")
     public record Order(String column, boolean descending, boolean nullsFirst) {}
