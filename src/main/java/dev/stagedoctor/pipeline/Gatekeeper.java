@@ -1,0 +1,158 @@
+package dev.stagedoctor.pipeline;
+
+import dev.stagedoctor.diagnosis.result.Report;
+import dev.stagedoctor.diagnosis.result.Severity;
+import dev.stagedoctor.diagnosis.result.StageReport;
+import dev.stagedoctor.pipeline.compare.FindingChanges;
+import dev.stagedoctor.pipeline.profile.Amounts;
+import dev.stagedoctor.pipeline.profile.Medians;
+import dev.stagedoctor.pipeline.profile.RunFigures;
+import dev.stagedoctor.pipeline.profile.Tail;
+import dev.stagedoctor.pipeline.profile.TrackedFinding;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+import dev.stagedoctor.pipeline.Gate.Rule;
+import dev.stagedoctor.pipeline.Gate.Violation;
+
+/** Judges a run by a policy. */
+public final class Gatekeeper {
+    private static final double DEFAULT_MIN_TAIL_SECONDS = 1;
+    private static final int MAX_RATIO_VIOLATIONS = 10;
+
+    private final Policy policy;
+    private final Map<String, Acceptance> acceptances;
+
+    /** @param acceptances those in force today */
+    public Gatekeeper(Policy policy, List<Acceptance> acceptances) {
+        this.policy = policy;
+        this.acceptances = acceptances.stream().collect(Collectors.toMap(Acceptance::finding, Function.identity()));
+    }
+
+    public static Gate notDiagnosed(@Nullable String why) {
+        String detail = "The run could not be diagnosed." + (why == null ? "" : " " + why);
+        return new Gate(Gate.Status.INCONCLUSIVE, List.of(Violation.ofRun(Rule.NOT_DIAGNOSED, detail)), List.of());
+    }
+
+    /** @param recent the pipeline's runs before this one, newest first */
+    public Gate judge(Report report, RunFigures run, List<RunFigures> recent) {
+        List<TrackedFinding> open = run.findings().stream().filter(finding -> !isAccepted(finding)).toList();
+        Set<String> regressed = FindingChanges.between(recent, run).stream()
+                .filter(change -> change.change().isRegression())
+                .map(change -> change.finding().id())
+                .collect(Collectors.toSet());
+
+        List<Violation> violations = new ArrayList<>();
+        for (TrackedFinding finding : open) {
+            forbidden(finding, regressed).ifPresent(violations::add);
+        }
+        secondsLost(open).ifPresent(violations::add);
+        violations.addAll(taskRatios(report.stages(), run));
+        slowdown(run, recent).ifPresent(violations::add);
+
+        Gate.Status status = violations.isEmpty() ? Gate.Status.PASSED : Gate.Status.FAILED;
+        Optional<Violation> doubt = Doubts.about(report, policy);
+        if (doubt.isPresent() && violations.isEmpty()) {
+            status = Gate.Status.INCONCLUSIVE;
+        }
+        doubt.ifPresent(violations::add);
+        List<Acceptance> used = run.findings().stream()
+                .flatMap(finding -> Stream.ofNullable(acceptances.get(finding.id())))
+                .toList();
+        return new Gate(status, violations, used);
+    }
+
+    private boolean isAccepted(TrackedFinding finding) {
+        return acceptances.containsKey(finding.id());
+    }
+
+    private Optional<Violation> forbidden(TrackedFinding finding, Set<String> regressed) {
+        Severity forCause = policy.failOnCauses() == null ? null : policy.failOnCauses().get(finding.cause());
+        if (reaches(finding, policy.failOnSeverity())) {
+            return violation(Rule.SEVERITY, finding, "The policy fails findings from " + policy.failOnSeverity() + ".");
+        }
+        if (reaches(finding, forCause)) {
+            return violation(Rule.CAUSE, finding, "The policy fails " + finding.cause() + " from " + forCause + ".");
+        }
+        if (reaches(finding, policy.failOnNewOrWorse()) && regressed.contains(finding.id())) {
+            return violation(Rule.NEW_OR_WORSE, finding, "It is new or worse than in recent runs.");
+        }
+        return Optional.empty();
+    }
+
+    private static boolean reaches(TrackedFinding finding, @Nullable Severity limit) {
+        return limit != null && finding.severity().compareTo(limit) >= 0;
+    }
+
+    private static Optional<Violation> violation(Rule rule, TrackedFinding finding, String why) {
+        return Optional.of(new Violation(rule, finding.describe() + ". " + why, finding.id(), finding.stages()));
+    }
+
+    private Optional<Violation> secondsLost(List<TrackedFinding> open) {
+        double lost = open.stream().mapToDouble(TrackedFinding::loss).sum();
+        Double limit = policy.maxSecondsLost();
+        if (limit == null || lost <= limit) {
+            return Optional.empty();
+        }
+        return Optional.of(Violation.ofRun(
+                Rule.SECONDS_LOST,
+                "The findings cost " + Amounts.seconds(lost) + "; the limit is " + Amounts.seconds(limit) + "."));
+    }
+
+    private List<Violation> taskRatios(List<StageReport> stages, RunFigures run) {
+        Double limit = policy.maxTaskRatio();
+        if (limit == null) {
+            return List.of();
+        }
+        double minTailMs = 1000 * Objects.requireNonNullElse(policy.minTailSeconds(), DEFAULT_MIN_TAIL_SECONDS);
+        Set<Integer> excused = run.findings().stream()
+                .filter(finding -> isAccepted(finding) && finding.explainsTail())
+                .flatMap(finding -> finding.stages().stream())
+                .collect(Collectors.toSet());
+        return stages.stream()
+                .filter(stage -> !excused.contains(stage.stageId()))
+                .flatMap(stage -> Tail.of(stage).stream())
+                .filter(tail -> tail.lengthMs() >= minTailMs && tail.ratio() > limit)
+                .sorted(Comparator.comparingLong(Tail::lengthMs).reversed())
+                .limit(MAX_RATIO_VIOLATIONS)
+                .map(tail -> tooLong(tail, limit, run))
+                .toList();
+    }
+
+    private static Violation tooLong(Tail tail, double limit, RunFigures run) {
+        Optional<TrackedFinding> cause = run.findings().stream()
+                .filter(finding -> finding.explainsTail() && finding.stages().contains(tail.stageId()))
+                .findFirst();
+        String detail = "The longest task of stage " + tail.stageId() + " ran " + Amounts.millis(tail.maxMs()) + ", "
+                + Amounts.ratio(tail.ratio()) + " times the median; the limit is " + Amounts.ratio(limit) + "."
+                + cause.map(finding -> " " + finding.describe() + ".").orElse("");
+        return new Violation(Rule.TASK_RATIO, detail, cause.map(TrackedFinding::id).orElse(null), List.of(tail.stageId()));
+    }
+
+    private Optional<Violation> slowdown(RunFigures run, List<RunFigures> recent) {
+        Double limit = policy.maxSlowdown();
+        Long now = msWithoutAccepted(run);
+        Long usual = Medians.of(recent.stream().filter(RunFigures::whole).map(this::msWithoutAccepted));
+        if (limit == null || now == null || usual == null || usual <= 0 || now <= usual * limit) {
+            return Optional.empty();
+        }
+        return Optional.of(Violation.ofRun(
+                Rule.SLOWDOWN,
+                "The run took " + Amounts.millis(now) + ", " + Amounts.ratio((double) now / usual) + " times the "
+                        + Amounts.millis(usual) + " of recent runs; the limit is " + Amounts.ratio(limit) + "."));
+    }
+
+    private @Nullable Long msWithoutAccepted(RunFigures run) {
+        double accepted = run.findings().stream().filter(this::isAccepted).mapToDouble(TrackedFinding::loss).sum();
+        return run.durationMs() == null ? null : run.durationMs() - Math.round(accepted * 1000);
+    }
+}

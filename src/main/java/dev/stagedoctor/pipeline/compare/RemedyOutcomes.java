@@ -1,0 +1,75 @@
+package dev.stagedoctor.pipeline.compare;
+
+import dev.stagedoctor.pipeline.profile.JoinPlan;
+import dev.stagedoctor.pipeline.profile.RunPlan;
+import dev.stagedoctor.pipeline.profile.RunProfile;
+import dev.stagedoctor.pipeline.profile.TrackedFinding;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+import dev.stagedoctor.pipeline.compare.Comparison.RemedyOutcome;
+import dev.stagedoctor.pipeline.compare.Comparison.SettingChange;
+
+/** Finds the remedies that were applied between two runs, and what they saved. */
+final class RemedyOutcomes {
+    private static final double AS_PREDICTED = 0.7;
+
+    private record Treated(TrackedFinding finding, @Nullable String remedy) {}
+
+    private RemedyOutcomes() {}
+
+    static List<RemedyOutcome> between(RunProfile before, RunProfile after, List<SettingChange> settings, boolean planChanged) {
+        Long workBefore = before.figures().workMs();
+        Long workAfter = after.figures().workMs();
+        if (workBefore == null || workAfter == null || !before.figures().whole() || !after.figures().whole()) {
+            return List.of();
+        }
+        Set<String> changedSettings = settings.stream().map(SettingChange::setting).collect(Collectors.toSet());
+        Set<String> remaining = after.figures().findings().stream().map(TrackedFinding::id).collect(Collectors.toSet());
+        Map<String, Treated> treated = new LinkedHashMap<>();
+        for (TrackedFinding finding : before.figures().findings()) {
+            String remedy = applied(finding, before.plan(), after.plan(), changedSettings);
+            boolean rewritten = planChanged && finding.hasPlace() && !remaining.contains(finding.id());
+            if (finding.loss() > 0 && (remedy != null || rewritten)) {
+                treated.put(finding.id(), new Treated(finding, remedy));
+            }
+        }
+        // A slow host that came or went, say, is not the remedy's doing.
+        double saved = (workBefore - workAfter) / 1000.0 - otherLoss(before, treated.keySet()) + otherLoss(after, treated.keySet());
+        double share = saved / treated.values().stream().mapToDouble(one -> one.finding().loss()).sum();
+        return treated.values().stream()
+                .map(one -> new RemedyOutcome(
+                        one.finding().id(),
+                        one.finding().title(),
+                        one.remedy(),
+                        one.finding().loss(),
+                        Math.round(one.finding().loss() * share * 10) / 10.0,
+                        share >= AS_PREDICTED))
+                .toList();
+    }
+
+    private static double otherLoss(RunProfile run, Set<String> treated) {
+        return run.figures().findings().stream().filter(finding -> !treated.contains(finding.id())).mapToDouble(TrackedFinding::loss).sum();
+    }
+
+    private static @Nullable String applied(TrackedFinding finding, RunPlan before, RunPlan after, Set<String> changedSettings) {
+        JoinPlan was = finding.join() == null ? null : before.joins().get(finding.join());
+        JoinPlan is = finding.join() == null ? null : after.joins().get(finding.join());
+        if (was != null && is != null && is.broadcast() && !was.broadcast()) {
+            return "BROADCAST_JOIN";
+        }
+        if (was != null && is != null && is.skewSplit() && !was.skewSplit()) {
+            return "AQE_SKEW_JOIN";
+        }
+        return finding.remedies().stream()
+                .filter(remedy -> !Collections.disjoint(remedy.settings(), changedSettings))
+                .map(TrackedFinding.Advised::id)
+                .findFirst()
+                .orElse(null);
+    }
+}
