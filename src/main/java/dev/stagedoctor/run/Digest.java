@@ -2,6 +2,7 @@ package dev.stagedoctor.run;
 
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Spark's own summaries of a stage, from its REST API.
@@ -11,7 +12,16 @@ import java.util.Map;
  */
 public record Digest(Shape shape, Map<Metric, Map<Double, Long>> quantiles, List<ExecutorTotals> executors) {
 
-    /** The REST answers that describe a stage. */
+    public @Nullable Long at(Metric metric, double quantile) {
+    return quantiles.getOrDefault(metric, Map.of()).get(quantile);
+}
+
+/** The value at the highest quantile that was asked for, which need not be the maximum. */
+public @Nullable Long highest(Metric metric) {
+    return quantiles.getOrDefault(metric, Map.of()).values().stream().max(Long::compare).orElse(null);
+}
+
+/** The REST answers that describe a stage. */
     public enum Shape {
         STAGE,
         TASK_LIST,

@@ -13,5 +13,9 @@ public enum Outcome {
     /** Killed because its speculative twin won. */
     OUTRUN,
     /** Killed for any other reason, or denied its commit. */
-    KILLED
+    KILLED;
+
+    public boolean isFailure() {
+        return this != SUCCESS && this != OUTRUN && this != KILLED;
+    }
 }

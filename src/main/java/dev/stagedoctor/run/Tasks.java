@@ -100,6 +100,35 @@ public final class Tasks {
         return finishMs[row];
     }
 
+    /** From launch to finish, or the run time where the input has no clock times. */
+    public long durationMs(int row) {
+        return launchMs[row] >= 0 && finishMs[row] >= launchMs[row] ? finishMs[row] - launchMs[row] : known(Metric.RUN_TIME, row);
+    }
+
+    /** For sums, where a figure that is absent adds nothing. */
+    public long known(Metric metric, int row) {
+        return Math.max(0, get(metric, row));
+    }
+
+    /** From files and shuffles together. */
+    public long bytesRead(int row) {
+        return known(Metric.INPUT_BYTES, row) + known(Metric.SHUFFLE_READ_BYTES, row);
+    }
+
+    public long rowsRead(int row) {
+        return known(Metric.INPUT_ROWS, row) + known(Metric.SHUFFLE_READ_ROWS, row);
+    }
+
+    /** For each placement, when its first task ended. */
+    public long[] firstFinishes() {
+        long[] first = new long[placements.size()];
+        Arrays.fill(first, Long.MAX_VALUE);
+        for (int row = 0; row < size; row++) {
+            first[placement[row]] = Math.min(first[placement[row]], finishMs[row]);
+        }
+        return first;
+    }
+
     public int partition(int row) {
         return partition[row];
     }
