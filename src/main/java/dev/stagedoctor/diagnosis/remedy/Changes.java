@@ -1,0 +1,97 @@
+package dev.stagedoctor.diagnosis.remedy;
+
+import dev.stagedoctor.diagnosis.result.Remedy;
+import dev.stagedoctor.diagnosis.result.Units;
+import dev.stagedoctor.run.Settings;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The settings that a remedy changes. One that already has the wanted effect is left out. */
+final class Changes {
+    static final String ADAPTIVE = "spark.sql.adaptive.enabled";
+    static final String ADVISORY_SIZE = "spark.sql.adaptive.advisoryPartitionSizeInBytes";
+    static final long DEFAULT_ADVISORY_SIZE = 64 * Units.MB;
+
+    private final Circumstances circumstances;
+    private final Settings settings;
+    private final Map<String, String> changed = new LinkedHashMap<>();
+
+    Changes(Circumstances circumstances) {
+        this.circumstances = circumstances;
+        this.settings = circumstances.settings();
+    }
+
+    Changes set(String key, Object value) {
+        if (!value.toString().equals(settings.values().get(key))) {
+            changed.put(key, value.toString());
+        }
+        return this;
+    }
+
+    Changes turnOn(String key, boolean sparkDefault) {
+        return settings.flag(key, sparkDefault) ? this : set(key, true);
+    }
+
+    Changes turnOnAdaptive() {
+        return turnOn(ADAPTIVE, circumstances.since(3, 2));
+    }
+
+    Changes raise(String key, long wanted, long sparkDefault) {
+        return settings.number(key, sparkDefault) >= wanted ? this : set(key, wanted);
+    }
+
+    Changes lower(String key, long wanted, long sparkDefault) {
+        return settings.number(key, sparkDefault) <= wanted ? this : set(key, wanted);
+    }
+
+    Changes raiseSize(String key, long wanted, long sparkDefault) {
+        return settings.bytes(key, 1, sparkDefault) >= wanted ? this : set(key, size(wanted, true));
+    }
+
+    Changes lowerSize(String key, long wanted, long sparkDefault) {
+        return settings.bytes(key, 1, sparkDefault) <= wanted ? this : set(key, size(wanted, false));
+    }
+
+    boolean isEmpty() {
+        return changed.isEmpty();
+    }
+
+    boolean has(String key) {
+        return changed.containsKey(key);
+    }
+
+    /** None where nothing is left to change. */
+    List<Remedy> remedy(String id, String title, String why, String verify) {
+        if (changed.isEmpty()) {
+            return List.of();
+        }
+        // Other settings are read once, when the application starts.
+        boolean atRunTime = changed.keySet().stream().allMatch(key -> key.startsWith("spark.sql."));
+        String when = atRunTime ? "" : " Pass the settings at submission, with --conf.";
+        return List.of(new Remedy(
+                id, title, why + when, Collections.unmodifiableMap(changed), atRunTime ? code() : null, verify));
+    }
+
+    private Remedy.Code code() {
+        Script script = new Script();
+        List<String> statements = new ArrayList<>();
+        changed.forEach((key, value) -> {
+            script.line("spark.conf.set(" + Script.text(key) + ", " + Script.text(value) + ")");
+            statements.add("SET " + key + "=" + value + ";");
+        });
+        return script.code(String.join("\n", statements));
+    }
+
+    /** In the largest unit that rounding moves by no more than a tenth. */
+    static String size(long bytes, boolean roundUp) {
+        int power = 3;
+        while (power > 0 && bytes < 10L << (10 * power) && bytes % (1L << (10 * power)) != 0) {
+            power--;
+        }
+        long unit = 1L << (10 * power);
+        return (bytes / unit + (roundUp && bytes % unit != 0 ? 1 : 0)) + "bkmg".substring(power, power + 1);
+    }
+}

@@ -1,0 +1,114 @@
+package dev.stagedoctor.diagnosis.remedy;
+
+import dev.stagedoctor.diagnosis.result.Remedy;
+import dev.stagedoctor.diagnosis.result.Symptom;
+import dev.stagedoctor.diagnosis.result.Units;
+import dev.stagedoctor.run.Settings;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Remedies for spill, garbage collection and running out of memory. */
+final class MemoryRemedies {
+    private static final String HEAP = "spark.executor.memory";
+    private static final String OVERHEAD = "spark.executor.memoryOverhead";
+    private static final String CORES = "spark.executor.cores";
+
+    private MemoryRemedies() {}
+
+    static List<Remedy> pressure(Situation situation) {
+        if (situation.is(Symptom.GARBAGE_COLLECTION)) {
+            return garbageCollection(situation);
+        }
+        List<Remedy> remedies = new ArrayList<>(PartitionRemedies.tooFew(situation));
+        remedies.addAll(moreForEachTask(situation, "The stage shows no spill."));
+        return remedies;
+    }
+
+    static List<Remedy> garbageCollection(Situation situation) {
+        List<Remedy> remedies = moreForEachTask(situation, "GC time is under a tenth of task time in the Executors tab.");
+        remedies.add(Situation.remedy(
+                "TUNE_GC",
+                "Find what fills the heap",
+                "Compare storage memory in the Executors tab, and unpersist what is no longer read. Take a heap histogram"
+                        + " for objects that your code keeps. On Java 8, add -XX:+UseG1GC to spark.executor.extraJavaOptions.",
+                null,
+                "The heap in use after a collection stays level."));
+        return remedies;
+    }
+
+    static List<Remedy> outOfMemory(Situation situation) {
+        if (situation.is(Symptom.DRIVER_MEMORY)) {
+            return driver(situation);
+        }
+        if (situation.is(Symptom.HOT_PARTITION) || situation.is(Symptom.FEW_KEYS) || situation.is(Symptom.BIG_INPUT)) {
+            return SkewRemedies.dataSkew(situation);
+        }
+        List<Remedy> remedies = new ArrayList<>();
+        if (situation.is(Symptom.CONTAINER)) {
+            remedies.addAll(moreOverhead(situation));
+        }
+        remedies.addAll(PartitionRemedies.tooFew(situation));
+        if (!situation.is(Symptom.CONTAINER)) {
+            remedies.addAll(moreForEachTask(situation, "No task fails with OutOfMemoryError."));
+        }
+        return remedies;
+    }
+
+    private static long heap(Situation situation) {
+        return situation.settings().bytes(HEAP, Units.MB, Units.GB);
+    }
+
+    private static List<Remedy> moreForEachTask(Situation situation, String verify) {
+        String why = "An executor's tasks share its heap of " + Units.bytes(heap(situation)) + ".";
+        // Stage JSON has no settings, so the present heap is unknown.
+        List<Remedy> remedies = new ArrayList<>(
+                situation.circumstances().sparkVersion() == null && !situation.settings().has(HEAP)
+                        ? List.of(Situation.remedy("MORE_MEMORY", "Raise " + HEAP, "An executor's tasks share its heap.", null, verify))
+                        : situation.changes()
+                                .set(HEAP, Changes.size(heap(situation) * 2, true))
+                                .remedy("MORE_MEMORY", "Double the executors' heap", why + " The log does not show how much more they need, so double it and measure again.", verify));
+        long cores = (long) situation.settings().number(CORES, 1);
+        if (cores > 1 && cores / 2 >= situation.settings().number("spark.task.cpus", 1)) {
+            remedies.addAll(situation.changes()
+                    .set(CORES, cores / 2)
+                    .remedy("FEWER_CORES", "Run fewer tasks in each executor", why + " Half as many get twice as much each; add executors to keep the slots.", verify));
+        }
+        return remedies;
+    }
+
+    private static List<Remedy> moreOverhead(Situation situation) {
+        Settings settings = situation.settings();
+        long byDefault = Math.max(384 * Units.MB, (long) (heap(situation) * settings.number("spark.executor.memoryOverheadFactor", 0.1)));
+        String oldName = "spark.yarn.executor.memoryOverhead";
+        long present = settings.bytes(OVERHEAD, Units.MB, settings.bytes(oldName, Units.MB, byDefault));
+        // Python jobs on Kubernetes get 0.4 of the heap by default, which the new figure must exceed.
+        long wanted = Math.max(Math.max(Units.GB, present * 2), settings.has(OVERHEAD) ? 0 : heap(situation) / 2);
+        return situation.changes()
+                .set(situation.circumstances().since(2, 3) ? OVERHEAD : oldName, wanted / Units.MB + "m")
+                .remedy(
+                        "MORE_OVERHEAD",
+                        "Give the container more memory outside the heap",
+                        "The cluster manager killed the container; the heap did not run out. Python workers, native"
+                                + " libraries and network buffers live in the overhead.",
+                        "No executor is killed for exceeding its memory limit.");
+    }
+
+    static List<Remedy> driver(Situation situation) {
+        Settings settings = situation.settings();
+        List<Remedy> remedies = new ArrayList<>();
+        remedies.add(Situation.remedy(
+                "KEEP_DATA_OFF_DRIVER",
+                "Keep the data off the driver",
+                "collect(), toPandas() and every broadcast pass through the driver. Write large results from the executors,"
+                        + " or read them with toLocalIterator(). Remove a broadcast hint from a table that has grown.",
+                null,
+                "The job ends, and its tasks' result sizes are small."));
+        Changes changes = situation.changes().set("spark.driver.memory", Changes.size(settings.bytes("spark.driver.memory", Units.MB, Units.GB) * 2, true));
+        long limit = settings.bytes("spark.driver.maxResultSize", 1, Units.GB);
+        if (limit > 0) {
+            changes.set("spark.driver.maxResultSize", Changes.size(limit * 2, true));
+        }
+        remedies.addAll(changes.remedy("MORE_DRIVER_MEMORY", "Double the driver's memory", "This holds only until the data doubles too.", "The job ends."));
+        return remedies;
+    }
+}

@@ -1,0 +1,122 @@
+package dev.stagedoctor.diagnosis.remedy;
+
+import dev.stagedoctor.diagnosis.result.Remedy;
+import dev.stagedoctor.diagnosis.result.Symptom;
+import dev.stagedoctor.diagnosis.result.Units;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Remedies for time in which tasks wait, or none runs. */
+final class WaitingRemedies {
+    private WaitingRemedies() {}
+
+    static List<Remedy> fetchWait(Situation situation) {
+        List<Remedy> remedies = new ArrayList<>();
+        remedies.add(checkShuffleServers());
+        remedies.add(Situation.remedy(
+                "SHUFFLE_LESS",
+                "Shuffle fewer and larger blocks",
+                "Filter and drop columns before the shuffle, and broadcast small join sides. A shuffle has a block for"
+                        + " each pair of writing and reading task, so fewer tasks on either side mean fewer disk seeks.",
+                null,
+                "The stage's Shuffle Read Fetch Wait Time falls."));
+        String inFlight = "spark.reducer.maxSizeInFlight";
+        if (situation.settings().bytes(inFlight, Units.MB, 48 * Units.MB) < 96 * Units.MB) {
+            remedies.addAll(situation.changes()
+                    .set(inFlight, "96m")
+                    .remedy(
+                            "FETCH_AHEAD",
+                            "Fetch further ahead",
+                            "This hides a slow network's delay, at the cost of that much memory in each running task.",
+                            "The stage's Shuffle Read Fetch Wait Time falls."));
+        }
+        return remedies;
+    }
+
+    static Remedy checkShuffleServers() {
+        return Situation.remedy(
+                "CHECK_SHUFFLE_SERVERS",
+                "Check the machines that serve the shuffle",
+                "The fault is with the executors that wrote the data, not those that wait for it. Look at their disks,"
+                        + " network and GC pauses, and at the external shuffle service if there is one.",
+                null,
+                "Fetches neither fail nor take more than a tenth of task time.");
+    }
+
+    static List<Remedy> driverBound(Situation situation) {
+        List<Remedy> remedies = new ArrayList<>();
+        remedies.add(Situation.remedy(
+                "PROFILE_DRIVER",
+                "See what the driver does between jobs",
+                "The log shows only that no task ran. Take thread dumps of the driver in the gap. The usual causes are"
+                        + " listing or committing many files, planning a very long query, and local work on collected rows.",
+                null,
+                "The gaps in the Jobs tab's event timeline shrink."));
+        if (!situation.settings().flag("spark.dynamicAllocation.enabled", false) && !situation.circumstances().streaming()) {
+            remedies.add(Situation.remedy(
+                    "RELEASE_EXECUTORS",
+                    "Release the executors while they are idle",
+                    "On a cluster, dynamic allocation with shuffle tracking or a shuffle service saves their cost, though not the time.",
+                    null,
+                    "The event timeline shows executors removed during the gaps."));
+        }
+        return remedies;
+    }
+
+    static List<Remedy> waitingForExecutors(Situation situation) {
+        List<Remedy> remedies = new ArrayList<>();
+        if (situation.settings().flag("spark.dynamicAllocation.enabled", false)) {
+            remedies.addAll(situation.changes()
+                    .raise("spark.dynamicAllocation.minExecutors", 1, 0)
+                    .remedy(
+                            "KEEP_EXECUTORS",
+                            "Keep an executor between jobs",
+                            "With a minimum of none, a job that follows a pause waits for a new executor to start.",
+                            "Each job's first task starts as it is submitted."));
+        }
+        remedies.add(Situation.remedy(
+                "CHECK_CLUSTER",
+                "Find why the cluster was slow to grant executors",
+                "Look for a full queue or quota, machines that had to start, a large image to pull, or an executor"
+                        + " too big for the space that was free.",
+                null,
+                "The event timeline shows executors added soon after the start."));
+        return remedies;
+    }
+
+    static List<Remedy> slowingBatches(Situation situation) {
+        boolean streaming = situation.circumstances().streaming();
+        String verify = "The last repeats take about as long as the first.";
+        if (situation.is(Symptom.GROWING_INPUT)) {
+            return List.of(Situation.remedy(
+                    "BOUND_INPUT",
+                    "Stop each repeat from reading more than the last",
+                    streaming
+                            ? "A stream that falls behind gets larger batches. Cap them with maxOffsetsPerTrigger or"
+                                    + " maxFilesPerTrigger, and add capacity until it processes rows faster than they arrive."
+                            : "If each round reads what earlier rounds read, keep their result and process only what is new.",
+                    null,
+                    verify));
+        }
+        if (streaming) {
+            return List.of(Situation.remedy(
+                    "BOUND_STATE",
+                    "Check whether the stream's state keeps growing",
+                    "The batches read no more and take longer. Watch numRowsTotal in the query's progress. State is dropped"
+                            + " only behind a watermark or a timeout, which you must choose, as later rows are ignored."
+                            + " A sink table that gathers small files has the same effect.",
+                    null,
+                    verify));
+        }
+        return List.of(Situation.remedy(
+                "CUT_LINEAGE",
+                "Checkpoint the loop's result every few rounds",
+                "The rounds read no more and take longer, as when each recomputes those before it. A local checkpoint"
+                        + " cuts the lineage; use checkpoint() with a directory where executors may be lost.",
+                new Script()
+                        .note("loop_df is what one round hands to the next.")
+                        .let("result", "loop_df.localCheckpoint()")
+                        .code(null),
+                verify));
+    }
+}
