@@ -1,0 +1,33 @@
+package dev.stagedoctor.ingest;
+
+import dev.stagedoctor.run.Outcome;
+import org.jspecify.annotations.Nullable;
+
+/** What the end of a task means, in an event log and in stage JSON alike. */
+public final class TaskEnding {
+    /** How much of a failure's message is kept. */
+    public static final int FAILURE_CHARS = 1000;
+
+    /** The reason of a second end for a task that succeeded, sent when its output is lost. */
+    public static final String RESUBMITTED = "Resubmitted";
+
+    private TaskEnding() {}
+
+    /** @param reason the name of Spark's {@code TaskEndReason} */
+    public static Outcome outcome(String reason, @Nullable String message, boolean blamesApplication) {
+        return switch (reason) {
+            case "Success" -> Outcome.SUCCESS;
+            case "FetchFailed" -> Outcome.FETCH_FAILED;
+            case "ExecutorLostFailure" -> blamesApplication ? Outcome.EXECUTOR_CRASHED : Outcome.EXECUTOR_REMOVED;
+            case "ExecutorShutdownFailure" -> Outcome.EXECUTOR_REMOVED;
+            case "TaskKilled" -> message != null && message.contains("another attempt succeeded") ? Outcome.OUTRUN : Outcome.KILLED;
+            case "TaskCommitDenied" -> Outcome.KILLED;
+            default -> Outcome.EXCEPTION;
+        };
+    }
+
+    /** Spark gives the partition from 3.3 on, and before that only the task's index in its stage attempt. */
+    public static int partition(long partitionId, long index) {
+        return (int) Math.min(Integer.MAX_VALUE, Math.max(0, partitionId < 0 ? index : partitionId));
+    }
+}

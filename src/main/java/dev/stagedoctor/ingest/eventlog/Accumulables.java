@@ -1,0 +1,46 @@
+package dev.stagedoctor.ingest.eventlog;
+
+import dev.stagedoctor.ingest.json.Json;
+import dev.stagedoctor.run.SqlMetric;
+import java.util.Arrays;
+import java.util.Map;
+
+/** Reads a list of accumulables, and keeps the plan metrics that diagnosis needs. */
+final class Accumulables {
+    private Accumulables() {}
+
+    static Map<Long, Long> totals(Json json) {
+        return read(json, "Value");
+    }
+
+    static Map<Long, Long> taskShares(Json json) {
+        return read(json, "Update");
+    }
+
+    private static Map<Long, Long> read(Json json, String valueKey) {
+        long[] pairs = new long[32];
+        int length = 0;
+        for (boolean more = json.firstItem(); more; more = json.nextItem()) {
+            long id = Json.ABSENT;
+            long value = Json.ABSENT;
+            String name = null;
+            for (String key = json.firstKey(); key != null; key = json.nextKey()) {
+                if (key.equals("ID")) {
+                    id = json.amount();
+                } else if (key.equals("Name")) {
+                    name = json.name();
+                } else if (key.equals(valueKey)) {
+                    value = json.amount();
+                } else {
+                    json.skip();
+                }
+            }
+            if (id != Json.ABSENT && value != Json.ABSENT && name != null && SqlMetric.named(name) != null) {
+                pairs = length == pairs.length ? Arrays.copyOf(pairs, 2 * length) : pairs;
+                pairs[length++] = id;
+                pairs[length++] = value;
+            }
+        }
+        return length == 0 ? Map.of() : new LongPairs(Arrays.copyOf(pairs, length));
+    }
+}

@@ -1,0 +1,100 @@
+package dev.stagedoctor.ingest.eventlog;
+
+import dev.stagedoctor.ingest.Limits;
+import dev.stagedoctor.ingest.json.DamagedJson;
+import dev.stagedoctor.ingest.json.Json;
+import dev.stagedoctor.ingest.json.Scan;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Turns a chunk of lines into events. Each reading thread has its own. */
+final class EventParser {
+    private static final String SQL = "org.apache.spark.sql.execution.ui.SparkListener";
+
+    private final Limits limits;
+    private final Json json;
+    private final StageParser stages;
+    private final List<Line> parsed = new ArrayList<>();
+    private int lineCount;
+
+    /** An event and its line in the chunk, from 1. */
+    record Line(int number, Event event) {}
+
+    /** Stands for a line that is no event. Applying it fails as parsing it did. */
+    private static final Event DAMAGED = history -> {
+        throw new DamagedJson();
+    };
+
+    EventParser(Limits limits) {
+        this.limits = limits;
+        json = new Json(limits);
+        stages = new StageParser(json, new Json(limits));
+    }
+
+    List<Line> parse(Chunk chunk) {
+        parsed.clear();
+        lineCount = 0;
+        byte[] bytes = chunk.bytes();
+        int start = 0;
+        while (start < chunk.length()) {
+            lineCount++;
+            int end = bytes[start] == '\n' ? start : parseLine(bytes, start);
+            limits.checkLine(end - start);
+            start = end + 1;
+        }
+        return parsed;
+    }
+
+    /** The lines in the last chunk, blank ones included. */
+    int lineCount() {
+        return lineCount;
+    }
+
+    private int parseLine(byte[] bytes, int start) {
+        try {
+            json.moveTo(bytes, start);
+            while (json.peek() != '\n') {
+                Event event = parseEvent(bytes);
+                if (!event.equals(Event.IGNORED)) {
+                    parsed.add(new Line(lineCount, event));
+                }
+            }
+            return json.position();
+        } catch (DamagedJson e) {
+            parsed.add(new Line(lineCount, DAMAGED));
+            return Scan.lineFeed(bytes, start);
+        }
+    }
+
+    private Event parseEvent(byte[] bytes) {
+        int start = json.position();
+        String type = json.seek("Event") ? json.name() : null;
+        if (type == null) {
+            throw new DamagedJson();
+        }
+        json.moveTo(bytes, start);
+        return switch (type) {
+            case "SparkListenerTaskEnd" -> TaskEnd.parse(json);
+            case "SparkListenerStageSubmitted" -> stages.parse(false);
+            case "SparkListenerStageCompleted" -> stages.parse(true);
+            case "SparkListenerJobStart" -> JobEvents.start(json);
+            case "SparkListenerJobEnd" -> JobEvents.end(json);
+            case "SparkListenerExecutorAdded" -> ExecutorEvents.added(json);
+            case "SparkListenerExecutorRemoved" -> ExecutorEvents.removed(json);
+            case "SparkListenerStageExecutorMetrics" -> ExecutorEvents.peaks(json);
+            case "SparkListenerLogStart" -> ApplicationEvents.logStart(json);
+            case "DBCEventLoggingListenerMetadata" -> ApplicationEvents.rollover(json);
+            case "SparkListenerEnvironmentUpdate" -> ApplicationEvents.environment(json);
+            case "SparkListenerApplicationStart" -> ApplicationEvents.start(json);
+            case "SparkListenerApplicationEnd" -> ApplicationEvents.end(json);
+            case SQL + "SQLExecutionStart" -> QueryEvents.plan(json, false);
+            case SQL + "SQLAdaptiveExecutionUpdate" -> QueryEvents.plan(json, true);
+            case SQL + "SQLExecutionEnd" -> QueryEvents.end(json);
+            case SQL + "DriverAccumUpdates" -> QueryEvents.driverMetrics(json);
+            default -> {
+                json.skip();
+                yield Event.IGNORED;
+            }
+        };
+    }
+}

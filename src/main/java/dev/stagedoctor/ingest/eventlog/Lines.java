@@ -1,0 +1,78 @@
+package dev.stagedoctor.ingest.eventlog;
+
+import dev.stagedoctor.ingest.Limits;
+import dev.stagedoctor.ingest.container.Content;
+import dev.stagedoctor.ingest.json.Scan;
+import java.util.Arrays;
+
+/** Cuts a file into chunks that end where a line ends. */
+final class Lines {
+    /** A line this long is mostly huge strings, which are not worth their memory. */
+    private static final int SHORTEN_FROM = 2 << 20;
+
+    private final Content content;
+    private final Limits limits;
+    private byte[] startOfNextLine = {};
+    private boolean isExhausted;
+    private boolean endsInMidLine;
+
+    Lines(Content content, Limits limits) {
+        this.content = content;
+        this.limits = limits;
+    }
+
+    boolean isExhausted() {
+        return isExhausted;
+    }
+
+    /** Whether the last line had no line feed of its own. */
+    boolean endsInMidLine() {
+        return endsInMidLine;
+    }
+
+    void fill(Chunk chunk) {
+        chunk.setLength(0);
+        chunk.makeRoom(startOfNextLine.length + Chunk.STEP);
+        System.arraycopy(startOfNextLine, 0, chunk.bytes(), 0, startOfNextLine.length);
+        chunk.setLength(startOfNextLine.length);
+        StringShortener shortener = new StringShortener();
+        long lineBytes = chunk.length();
+        while (true) {
+            chunk.makeRoom(Chunk.STEP);
+            int from = chunk.length();
+            int end = from + content.fill(chunk.bytes(), from, Chunk.STEP);
+            int lineEnd = lastLineFeed(chunk.bytes(), from, end);
+            if (lineEnd >= 0 || end == from) {
+                limits.checkLine(lineBytes + (lineEnd < 0 ? 0 : Scan.lineFeed(chunk.bytes(), from) - from));
+                close(chunk, lineEnd, end);
+                return;
+            }
+            lineBytes += end - from;
+            limits.checkLine(lineBytes);
+            chunk.setLength(lineBytes < SHORTEN_FROM ? end : shortener.shorten(chunk.bytes(), end));
+        }
+    }
+
+    private void close(Chunk chunk, int lineEnd, int end) {
+        if (lineEnd >= 0) {
+            startOfNextLine = Arrays.copyOfRange(chunk.bytes(), lineEnd + 1, end);
+            chunk.setLength(lineEnd + 1);
+            return;
+        }
+        isExhausted = true;
+        endsInMidLine = end > 0;
+        if (endsInMidLine) {
+            chunk.bytes()[end] = '\n';
+            chunk.setLength(end + 1);
+        }
+    }
+
+    private static int lastLineFeed(byte[] bytes, int from, int end) {
+        for (int at = end - 1; at >= from; at--) {
+            if (bytes[at] == '\n') {
+                return at;
+            }
+        }
+        return -1;
+    }
+}

@@ -1,0 +1,101 @@
+package dev.stagedoctor.ingest.eventlog;
+
+import dev.stagedoctor.ingest.Footprint;
+import dev.stagedoctor.ingest.Limits;
+import dev.stagedoctor.ingest.json.Json;
+import dev.stagedoctor.ingest.json.Span;
+import dev.stagedoctor.run.PlanNode;
+import dev.stagedoctor.run.SqlMetric;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** Reads a {@code sparkPlanInfo} tree. */
+final class PlanParser {
+    private static final int TEXT_CHARS = 8000;
+
+    private final Json json;
+    private final Limits limits;
+    private final Footprint footprint;
+
+    /** Queries scan the same tables again and again, and a schema can be long. */
+    private final Map<Map<String, String>, Map<String, String>> knownMetadata = new HashMap<>();
+
+    PlanParser(Json json, Limits limits, Footprint footprint) {
+        this.json = json;
+        this.limits = limits;
+        this.footprint = footprint;
+    }
+
+    PlanNode parse(Span plan) {
+        json.moveTo(plan);
+        return readNode(2);
+    }
+
+    private PlanNode readNode(int nesting) {
+        limits.checkNesting(nesting);
+        String name = null;
+        String text = null;
+        Map<String, String> metadata = Map.of();
+        Map<SqlMetric, Long> metrics = Map.of();
+        List<PlanNode> children = new ArrayList<>();
+        for (String key = json.firstKey(); key != null; key = json.nextKey()) {
+            switch (key) {
+                case "nodeName" -> name = json.name();
+                case "simpleString" -> text = json.text(TEXT_CHARS);
+                case "metadata" -> metadata = readMetadata();
+                case "metrics" -> metrics = readMetrics();
+                case "children" -> {
+                    for (boolean more = json.firstItem(); more; more = json.nextItem()) {
+                        children.add(readNode(nesting + 2));
+                    }
+                }
+                default -> json.skip();
+            }
+        }
+        footprint.addText(text);
+        footprint.addObjects(metrics.isEmpty() ? 1 : 3 + metrics.size() / 4);
+        return new PlanNode(
+                Objects.requireNonNullElse(name, ""), Objects.requireNonNullElse(text, ""), metadata, metrics, List.copyOf(children));
+    }
+
+    private Map<String, String> readMetadata() {
+        Map<String, String> metadata = new HashMap<>();
+        for (String key = json.firstKey(); key != null; key = json.nextKey()) {
+            switch (key) {
+                case "ReadSchema", "Location", "Format" -> metadata.put(key, Objects.requireNonNullElse(json.text(Json.LONGEST_TEXT), ""));
+                default -> json.skip();
+            }
+        }
+        return metadata.isEmpty() ? Map.of() : knownMetadata.computeIfAbsent(Map.copyOf(metadata), this::counted);
+    }
+
+    private Map<String, String> counted(Map<String, String> metadata) {
+        metadata.values().forEach(footprint::addText);
+        return metadata;
+    }
+
+    private Map<SqlMetric, Long> readMetrics() {
+        Map<SqlMetric, Long> metrics = Map.of();
+        for (boolean more = json.firstItem(); more; more = json.nextItem()) {
+            String name = null;
+            long id = Json.ABSENT;
+            for (String key = json.firstKey(); key != null; key = json.nextKey()) {
+                switch (key) {
+                    case "name" -> name = json.name();
+                    case "accumulatorId" -> id = json.amount();
+                    default -> json.skip();
+                }
+            }
+            SqlMetric metric = name == null ? null : SqlMetric.named(name);
+            if (metric != null && id != Json.ABSENT) {
+                metrics = metrics.isEmpty() ? new EnumMap<>(SqlMetric.class) : metrics;
+                metrics.put(metric, id);
+            }
+        }
+        return metrics;
+    }
+}

@@ -1,0 +1,59 @@
+package dev.stagedoctor.ingest.eventlog;
+
+import dev.stagedoctor.ingest.json.DamagedJson;
+import dev.stagedoctor.ingest.json.Json;
+import dev.stagedoctor.ingest.json.Span;
+import org.jspecify.annotations.Nullable;
+
+/** The events of a SQL execution. They share their keys, so one loop reads them all. */
+final class QueryEvents {
+    private long id = Json.ABSENT;
+    private long timeMs = Json.ABSENT;
+    private @Nullable Span plan;
+    private @Nullable Span driverMetrics;
+    private Properties changes = Properties.NONE;
+
+    private QueryEvents(Json json) {
+        for (String key = json.firstKey(); key != null; key = json.nextKey()) {
+            switch (key) {
+                case "executionId" -> id = json.amount();
+                case "time" -> timeMs = Times.parse(json);
+                case "sparkPlanInfo" -> plan = json.span();
+                case "accumUpdates" -> driverMetrics = json.span();
+                case "modifiedConfigs" -> changes = Properties.parse(json);
+                default -> json.skip();
+            }
+        }
+        if (id == Json.ABSENT) {
+            throw new DamagedJson();
+        }
+    }
+
+    static Event plan(Json json, boolean isAdaptiveUpdate) {
+        QueryEvents event = new QueryEvents(json);
+        return history -> {
+            QueryHistory query = history.query(event.id);
+            history.saw(event.timeMs);
+            if (!isAdaptiveUpdate) {
+                query.changedSettings = event.changes.settings();
+            }
+            if (event.plan != null) {
+                query.planned(event.plan, isAdaptiveUpdate);
+            }
+        };
+    }
+
+    static Event end(Json json) {
+        QueryEvents event = new QueryEvents(json);
+        return history -> {
+            history.saw(event.timeMs);
+            history.query(event.id).parsePlan();
+        };
+    }
+
+    static Event driverMetrics(Json json) {
+        QueryEvents event = new QueryEvents(json);
+        Span updates = event.driverMetrics;
+        return updates == null ? Event.IGNORED : history -> history.query(event.id).reported(updates);
+    }
+}

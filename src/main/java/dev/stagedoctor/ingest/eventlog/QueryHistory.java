@@ -1,0 +1,74 @@
+package dev.stagedoctor.ingest.eventlog;
+
+import dev.stagedoctor.ingest.Footprint;
+import dev.stagedoctor.ingest.json.Json;
+import dev.stagedoctor.ingest.json.Span;
+import dev.stagedoctor.run.PlanNode;
+import dev.stagedoctor.run.Query;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What the log has said so far about one SQL execution. Of its many plans only the last is ever parsed. */
+final class QueryHistory {
+    private final long id;
+    private final Json json;
+    private final Footprint footprint;
+    private final PlanParser plans;
+    private final Map<Long, List<Long>> driverMetrics = new HashMap<>();
+    private @Nullable Span unparsedPlan;
+    private @Nullable PlanNode plan;
+    private boolean wasUpdated;
+    Map<String, String> changedSettings = Map.of();
+
+    QueryHistory(long id, Json json, Footprint footprint, PlanParser plans) {
+        this.id = id;
+        this.json = json;
+        this.footprint = footprint;
+        this.plans = plans;
+    }
+
+    void planned(Span newPlan, boolean isAdaptiveUpdate) {
+        if (isAdaptiveUpdate || !wasUpdated) {
+            footprint.addBytes(newPlan.length() - (unparsedPlan == null ? 0 : unparsedPlan.length()));
+            unparsedPlan = newPlan.copy();
+            wasUpdated = isAdaptiveUpdate;
+        }
+    }
+
+    void parsePlan() {
+        Span last = unparsedPlan;
+        if (last != null) {
+            unparsedPlan = null;
+            try {
+                plan = plans.parse(last);
+            } finally {
+                footprint.addBytes(-last.length());
+            }
+        }
+    }
+
+    /** @param updates pairs of accumulator id and value */
+    void reported(Span updates) {
+        json.moveTo(updates);
+        for (boolean more = json.firstItem(); more; more = json.nextItem()) {
+            long[] pair = {Json.ABSENT, Json.ABSENT};
+            int count = 0;
+            for (boolean inPair = json.firstItem(); inPair; inPair = json.nextItem()) {
+                pair[Math.min(count++, 1)] = json.amount();
+            }
+            if (count == 2 && pair[0] != Json.ABSENT && pair[1] != Json.ABSENT) {
+                List<Long> values = driverMetrics.computeIfAbsent(pair[0], unused -> new ArrayList<>(1));
+                footprint.addBytes(values.isEmpty() ? 128 : 24);
+                values.add(pair[1]);
+            }
+        }
+    }
+
+    Optional<Query> toQuery() {
+        return plan == null ? Optional.empty() : Optional.of(new Query(id, plan, driverMetrics));
+    }
+}

@@ -1,0 +1,93 @@
+package dev.stagedoctor.ingest.eventlog;
+
+import dev.stagedoctor.ingest.Footprint;
+import dev.stagedoctor.ingest.json.Json;
+import dev.stagedoctor.ingest.json.Span;
+import dev.stagedoctor.run.Outcome;
+import dev.stagedoctor.run.Settings;
+import dev.stagedoctor.run.Stage;
+import dev.stagedoctor.run.Tasks;
+import org.jspecify.annotations.Nullable;
+
+/** What the log has said so far about one stage attempt. It stays open, because tasks can end after their stage. */
+final class StageHistory {
+    final int id;
+    final int attempt;
+    private final Footprint footprint;
+    private final Tasks tasks = new Tasks();
+    private final Suspects suspects;
+    private StageInfo info = new StageInfo();
+    private @Nullable Properties properties;
+    private long submittedMs = Json.ABSENT;
+    private boolean submitted;
+    private boolean completed;
+    private int successes;
+
+    StageHistory(int id, int attempt, Json json, Footprint footprint) {
+        this.id = id;
+        this.attempt = attempt;
+        this.footprint = footprint;
+        suspects = new Suspects(json, footprint);
+    }
+
+    void describe(StageInfo said, boolean isCompletion) {
+        if (isCompletion || !completed) {
+            info = said;
+        }
+        if (isCompletion) {
+            completed = true;
+            footprint.addText(said.failure);
+            footprint.addBytes((long) said.totals.size() * LongPairs.ENTRY_BYTES + 8L * said.operations.size());
+        } else {
+            submitted = true;
+            properties = said.properties;
+        }
+        submittedMs = Math.max(submittedMs, said.submittedMs);
+    }
+
+    void addTask(Tasks.Row task, @Nullable Span accumulables) {
+        int places = tasks.placements().size();
+        int row = tasks.add(task);
+        footprint.addObjects(2 * (tasks.placements().size() - places));
+        if (task.outcome == Outcome.SUCCESS) {
+            successes++;
+        }
+        if (accumulables != null) {
+            suspects.offer(row, task.launchMs == Tasks.ABSENT ? 0 : task.finishMs - task.launchMs, accumulables);
+        }
+    }
+
+    /** Absent where the stage's submission was lost, or had none. */
+    @Nullable Properties properties() {
+        return properties;
+    }
+
+    boolean ran() {
+        return submitted || submittedMs != Json.ABSENT || tasks.size() > 0 || info.failure != null;
+    }
+
+    boolean isCompleted() {
+        return completed;
+    }
+
+    boolean lacksSubmission() {
+        return !submitted && tasks.size() > 0;
+    }
+
+    int successes() {
+        return successes;
+    }
+
+    /** How many tasks must have succeeded, in this attempt or another, for it to end as it did. */
+    int impliedSuccesses() {
+        return completed && info.failure == null && info.plannedTasks != null && ran() ? info.plannedTasks : 0;
+    }
+
+    Stage toStage(Properties inForce, Settings settings) {
+        Stage.Status status = !completed ? Stage.Status.UNFINISHED : info.failure == null ? Stage.Status.COMPLETE : Stage.Status.FAILED;
+        return new Stage(
+                id, attempt, info.name, status, info.plannedTasks, Times.orNull(submittedMs), Times.orNull(info.completedMs),
+                info.failure, info.operations, inForce.queryId(), inForce.streamingBatch(), settings, tasks,
+                suspects.toAccumulators(info.totals), null);
+    }
+}

@@ -1,0 +1,20 @@
+package dev.stagedoctor.ingest.eventlog;
+
+import dev.stagedoctor.ingest.json.Json;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What one event says about a stage attempt. */
+final class StageInfo {
+    int id = -1;
+    int attempt;
+    @Nullable String name;
+    @Nullable Integer plannedTasks;
+    long submittedMs = Json.ABSENT;
+    long completedMs = Json.ABSENT;
+    @Nullable String failure;
+    List<String> operations = List.of();
+    Map<Long, Long> totals = Map.of();
+    @Nullable Properties properties;
+}

@@ -1,0 +1,90 @@
+package dev.stagedoctor.ingest.eventlog;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.stagedoctor.ingest.TaskEnding;
+import dev.stagedoctor.ingest.json.DamagedJson;
+import dev.stagedoctor.ingest.json.Json;
+import dev.stagedoctor.ingest.json.Span;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the submission and the completion of a stage, which both carry its {@code Stage Info}. */
+final class StageParser {
+    private static final int NAME_CHARS = 500;
+
+    private final Json json;
+    private final Json scopes;
+
+    /** @param scopes a second cursor, for the JSON that Spark writes inside a string */
+    StageParser(Json json, Json scopes) {
+        this.json = json;
+        this.scopes = scopes;
+    }
+
+    Event parse(boolean isCompletion) {
+        StageInfo info = new StageInfo();
+        for (String key = json.firstKey(); key != null; key = json.nextKey()) {
+            switch (key) {
+                case "Stage Info" -> readInfo(info);
+                case "Properties" -> info.properties = Properties.parse(json);
+                default -> json.skip();
+            }
+        }
+        if (info.id < 0) {
+            throw new DamagedJson();
+        }
+        return history -> {
+            history.saw(Math.max(info.submittedMs, info.completedMs));
+            history.stage(info.id, info.attempt).describe(info, isCompletion);
+        };
+    }
+
+    private void readInfo(StageInfo info) {
+        for (String key = json.firstKey(); key != null; key = json.nextKey()) {
+            switch (key) {
+                case "Stage ID" -> info.id = json.id();
+                case "Stage Attempt ID" -> info.attempt = json.id();
+                case "Stage Name" -> info.name = json.text(NAME_CHARS);
+                case "Number of Tasks" -> info.plannedTasks = json.id();
+                case "Submission Time" -> info.submittedMs = Times.parse(json);
+                case "Completion Time" -> info.completedMs = Times.parse(json);
+                case "Failure Reason" -> info.failure = json.text(TaskEnding.FAILURE_CHARS);
+                case "RDD Info" -> info.operations = readOperations();
+                case "Accumulables" -> info.totals = Accumulables.totals(json);
+                default -> json.skip();
+            }
+        }
+    }
+
+    private List<String> readOperations() {
+        SortedMap<Long, String> byRdd = new TreeMap<>();
+        for (boolean more = json.firstItem(); more; more = json.nextItem()) {
+            long id = Json.ABSENT;
+            String operation = null;
+            for (String key = json.firstKey(); key != null; key = json.nextKey()) {
+                switch (key) {
+                    case "RDD ID" -> id = json.amount();
+                    case "Scope" -> operation = scopeName(json.text(Json.LONGEST_TEXT));
+                    default -> json.skip();
+                }
+            }
+            if (operation != null) {
+                byRdd.put(id, operation);
+            }
+        }
+        return List.copyOf(new LinkedHashSet<>(byRdd.values()));
+    }
+
+    private @Nullable String scopeName(@Nullable String scope) {
+        try {
+            return scope != null && scopes.moveTo(Span.of(scope.getBytes(UTF_8))).seek("name") ? scopes.name() : null;
+        } catch (DamagedJson e) {
+            // Only the label is lost, as where the scope was longer than what is kept of it.
+            return null;
+        }
+    }
+}

@@ -1,0 +1,138 @@
+package dev.stagedoctor.ingest.json;
+
+import dev.stagedoctor.ingest.Limits;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+
+/**
+ * Searches through lines of JSON, eight bytes at a time.
+ *
+ * <p>No search checks for the array's end. Each stops at a line feed instead, so the bytes must end in one, followed by
+ * {@link #PADDING} spare bytes.
+ */
+public final class Scan {
+    public static final int PADDING = 16;
+
+    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final long EACH_BYTE = 0x0101010101010101L;
+    private static final long HIGH_BITS = EACH_BYTE * 0x80;
+    private static final long LOW_BITS = EACH_BYTE * 0x7F;
+    private static final long QUOTES = EACH_BYTE * '"';
+    private static final long LINE_FEEDS = EACH_BYTE * '\n';
+
+    /** As a mask, it makes braces look like square brackets, from which they differ in one bit. */
+    private static final long ALL_BRACKETS = EACH_BYTE * 0x5F;
+
+    private Scan() {}
+
+    static long word(byte[] bytes, int at) {
+        return (long) WORDS.get(bytes, at);
+    }
+
+    /** Sets the high bit of the first zero byte, and of no byte before it. */
+    private static long firstZero(long word) {
+        return (word - EACH_BYTE) & ~word & HIGH_BITS;
+    }
+
+    private static int firstMarked(long marks) {
+        return Long.numberOfTrailingZeros(marks) >>> 3;
+    }
+
+    public static int lineFeed(byte[] bytes, int from) {
+        for (int at = from; ; at += Long.BYTES) {
+            long found = firstZero(word(bytes, at) ^ LINE_FEEDS);
+            if (found != 0) {
+                return at + firstMarked(found);
+            }
+        }
+    }
+
+    /** The quote that closes the string in which {@code from} lies. */
+    static int closingQuote(byte[] bytes, int from) {
+        int at = from;
+        while (true) {
+            long word = word(bytes, at);
+            long found = firstZero(word ^ QUOTES) | firstZero(word ^ LINE_FEEDS);
+            if (found == 0) {
+                at += Long.BYTES;
+                continue;
+            }
+            at += firstMarked(found);
+            if (bytes[at] == '\n') {
+                throw new DamagedJson();
+            }
+            if (bytes[at - 1] != '\\' || !isEscaped(bytes, at)) {
+                return at;
+            }
+            at++;
+        }
+    }
+
+    private static boolean isEscaped(byte[] bytes, int at) {
+        int before = at - 1;
+        while (bytes[before] == '\\') {
+            before--;
+        }
+        return (at - before) % 2 == 0;
+    }
+
+    /** The position after the object or array that opens at {@code from}. */
+    static int afterContainer(byte[] bytes, int from, Limits limits) {
+        return afterBalanced(bytes, from, ALL_BRACKETS, limits);
+    }
+
+    /** Like {@link #afterContainer} for an array, and quicker where it holds many objects, as it ignores braces. */
+    static int afterArray(byte[] bytes, int from, Limits limits) {
+        return afterBalanced(bytes, from, LOW_BITS, limits);
+    }
+
+    private static int afterBalanced(byte[] bytes, int from, long mask, Limits limits) {
+        int depth = 1;
+        int at = from + 1;
+        while (depth > 0) {
+            at = nextOutsideStrings(bytes, at, mask);
+            int found = bytes[at++];
+            if (found == '[' || found == '{') {
+                limits.checkNesting(++depth);
+            } else if (found == ']' || found == '}') {
+                depth--;
+            } else if (found == '\n') {
+                throw new DamagedJson();
+            }
+        }
+        return at;
+    }
+
+    /**
+     * The next byte outside any string that may be a bracket or a line feed.
+     *
+     * <p>Strings are not followed one by one. Whether a bracket lies in one shows in the number of quotes before it,
+     * which holds as long as none is escaped; so a backslash stops the count too.
+     */
+    private static int nextOutsideStrings(byte[] bytes, int from, long mask) {
+        int at = from;
+        long quotes = 0;
+        while (true) {
+            long word = word(bytes, at);
+            long low = word & LOW_BITS;
+            long folded = word & mask;
+            long bracketOrBackslash = (folded + EACH_BYTE * (0x80 - '[')) & ~(folded + EACH_BYTE * (0x7F - ']'));
+            long upToLineFeed = ~(low + EACH_BYTE * (0x7F - '\n'));
+            long stops = (bracketOrBackslash | upToLineFeed) & HIGH_BITS;
+            long quotesHere = ~(((low ^ QUOTES) + LOW_BITS) | word);
+            if (stops == 0) {
+                quotes ^= quotesHere;
+                at += Long.BYTES;
+                continue;
+            }
+            quotes ^= quotesHere & (Long.lowestOneBit(stops) - 1);
+            at += firstMarked(stops);
+            if ((Long.bitCount(quotes & HIGH_BITS) & 1) == 0) {
+                return at;
+            }
+            at = closingQuote(bytes, at) + 1;
+            quotes = 0;
+        }
+    }
+}
