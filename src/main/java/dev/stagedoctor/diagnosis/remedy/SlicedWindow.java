@@ -35,7 +35,7 @@ record SlicedWindow(Situation situation, List<String> keys) {
         List<String> results = new ArrayList<>();
         for (int at = 0; at < calls.size(); at++) {
             Site.Call call = calls.get(at);
-            Site.Call perSlice = RANKS.contains(call.function()) ? new Site.Call("count", "*", false, null) : call;
+            Site.Call perSlice = RANKS.contains(call.function()) ? new Site.Call("count", "*", false, null, List.of()) : call;
             String frame = WindowRemedies.isTotal(call) ? "UNBOUNDED FOLLOWING" : "1 PRECEDING";
             String over = " OVER (" + (keys.isEmpty() ? "" : "PARTITION BY " + Sql.identifiers(keys) + " ")
                     + "ORDER BY _slice ROWS BETWEEN UNBOUNDED PRECEDING AND " + frame + ")";

@@ -21,7 +21,11 @@ public record Site(
         @Schema(description = "The table that was read, or for a write, written.") @Nullable
         Table table) {
 
-    public static final Site UNKNOWN = new Site(null, null, null, List.of(), List.of(), null);
+    public static final Site UNKNOWN = of(null);
+
+    public static Site of(@Nullable Table table) {
+        return new Site(null, null, null, List.of(), List.of(), table);
+    }
 
     @Schema(
             description =
@@ -30,7 +34,8 @@ public record Site(
             String function,
             @Nullable String column,
             boolean distinct,
-            @Nullable Frame frame) {}
+            @Nullable Frame frame,
+ @Schema(description = "Where its argument is a struct of plain columns: those columns.") List<String> fields) {}
 
     /** Which rows of its partition a window function sees. */
     public enum Frame {

@@ -30,6 +30,7 @@ public record StageReport(
         Long submittedMs,
 
         @Nullable Long durationMs,
+@Schema(description = "The micro-batch that it belongs to.") @Nullable Long streamingBatch,
         Totals totals,
 
         @Schema(
@@ -77,8 +78,7 @@ public record StageReport(
                 verdict,
                 sendInstead,
                 submittedMs,
-                durationMs,
-                totals,
+                durationMs, streamingBatch, totals,
                 metrics,
                 changed,
                 notes,

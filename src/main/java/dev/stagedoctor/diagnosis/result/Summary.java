@@ -36,11 +36,7 @@ public record Summary(
         @Schema(description = "Changes when the same input would be judged differently.")
         int rulesVersion) {
 
-    public Summary withFindings(List<Finding> changed) {
-        return new Summary(
-                application,
-                verdict,
-                headline,
+    public Summary withFindings(List<Finding> changed, String newHeadline) { return new Summary( application, verdict, newHeadline,
                 changed,
                 sendInstead,
                 warnings,

@@ -1,7 +1,9 @@
 package dev.stagedoctor.diagnosis.result;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Figures as a person would say them. Sizes are binary, as in Spark's settings. */
 public final class Units {
@@ -9,7 +11,10 @@ public final class Units {
     public static final long MB = 1L << 20;
     public static final long GB = 1L << 30;
 
-    private static final List<String> SIZES = List.of("bytes", "KB", "MB", "GB", "TB", "PB", "EB");
+    /** Shorter names come first, which puts executor 2 before executor 10. */
+public static final Comparator<String> ID_ORDER = Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder());
+
+private static final List<String> SIZES = List.of("bytes", "KB", "MB", "GB", "TB", "PB", "EB");
 
     private Units() {}
 
@@ -61,7 +66,15 @@ public final class Units {
         return noun + (items.size() == 1 ? " " : "s ") + list(items);
     }
 
-    private static String whole(long value) {
+        /** A value as a reader would see it in SQL. For words, not for code. */
+    public static String value(@Nullable String value) {
+        if (value == null) {
+            return "NULL";
+        }
+        return value.isEmpty() ? "'' (the empty string)" : value.matches("-?\\d+") ? value : "'" + value + "'";
+    }
+
+private static String whole(long value) {
         StringBuilder digits = new StringBuilder(Long.toString(value));
         for (int at = digits.length() - 3; at > (value < 0 ? 1 : 0); at -= 3) {
             digits.insert(at, ',');

@@ -1,0 +1,78 @@
+package dev.stagedoctor.diagnosis.application;
+
+import dev.stagedoctor.diagnosis.result.Figure;
+import dev.stagedoctor.diagnosis.result.Finding;
+import dev.stagedoctor.diagnosis.result.SizingAdvice;
+import dev.stagedoctor.diagnosis.result.Symptom;
+import dev.stagedoctor.diagnosis.result.Units;
+import dev.stagedoctor.diagnosis.result.Verdict;
+import dev.stagedoctor.run.Executor;
+import dev.stagedoctor.run.Settings;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Advice on the executors' memory, from the peaks that Spark sampled and the trouble that tasks had. */
+final class MemorySizing {
+    private static final String HEAP = "spark.executor.memory";
+    private static final String OVERHEAD = "spark.executor.memoryOverhead";
+    private static final String FRACTION = "spark.memory.fraction";
+    private static final double DEFAULT_FRACTION = 0.6;
+    private static final long STEP = 512 * Units.MB;
+
+    private MemorySizing() {}
+
+    static List<SizingAdvice> of(Settings settings, List<Executor> executors, List<Finding> findings) {
+        long heap = settings.bytes(HEAP, Units.MB, Units.GB);
+        Set<Symptom> symptoms = findings.stream().filter(finding -> finding.cause() != Verdict.SLOW_EXECUTOR).map(Finding::symptom).filter(Objects::nonNull).collect(Collectors.toSet());
+        boolean troubled = findings.stream().anyMatch(finding -> finding.cause() == Verdict.OUT_OF_MEMORY || finding.evidence().containsKey(Figure.WORST_TASK_SPILL_BYTES))
+                || symptoms.contains(Symptom.SPILL) || symptoms.contains(Symptom.GARBAGE_COLLECTION);
+        List<SizingAdvice> advice = new ArrayList<>();
+        long peakHeap = peak(executors, Executor::peakHeapBytes);
+        if (!troubled && peakHeap > 0 && roundUp(2 * peakHeap) <= 0.7 * heap && heap > 2 * Units.GB) {
+            advice.add(new SizingAdvice(HEAP, setting(heap), setting(Math.max(Units.GB, roundUp(2 * peakHeap))),
+                    "The fullest heap that Spark sampled held " + Units.bytes(peakHeap) + ". Samples can miss a peak, so this leaves twice that."));
+        }
+        if (symptoms.contains(Symptom.HEAP) || symptoms.contains(Symptom.GARBAGE_COLLECTION)) {
+            advice.add(new SizingAdvice(HEAP, setting(heap), setting(roundUp(heap * 3 / 2)), "The heap was too full in many partitions. Try more partitions first, which cost nothing."));
+        }
+        overhead(settings, heap, peak(executors, Executor::peakResidentBytes), symptoms.contains(Symptom.CONTAINER)).ifPresent(advice::add);
+        double fraction = settings.number(FRACTION, DEFAULT_FRACTION);
+        if (fraction < DEFAULT_FRACTION && symptoms.contains(Symptom.SPILL)) {
+            advice.add(new SizingAdvice(FRACTION, Double.toString(fraction), Double.toString(DEFAULT_FRACTION), "Tasks spilled while this setting kept more of the heap from them than Spark's default does."));
+        } else if (fraction > DEFAULT_FRACTION && (symptoms.contains(Symptom.HEAP) || symptoms.contains(Symptom.GARBAGE_COLLECTION))) {
+            advice.add(new SizingAdvice(FRACTION, Double.toString(fraction), Double.toString(DEFAULT_FRACTION), "The heap was too full, and this setting leaves less of it for your own objects than Spark's default does."));
+        }
+        return advice;
+    }
+
+    private static Optional<SizingAdvice> overhead(Settings settings, long heap, long peakResident, boolean killed) {
+        long usual = Math.max(384 * Units.MB, (long) (heap * settings.number("spark.executor.memoryOverheadFactor", 0.1)));
+        long overhead = settings.bytes(OVERHEAD, Units.MB, settings.bytes("spark.yarn.executor.memoryOverhead", Units.MB, usual));
+        long offHeap = settings.flag("spark.memory.offHeap.enabled", false) ? settings.bytes("spark.memory.offHeap.size", 1, 0) : 0;
+        long container = heap + overhead + offHeap + settings.bytes("spark.executor.pyspark.memory", Units.MB, 0);
+        if (!killed && peakResident < 0.95 * container) {
+            return Optional.empty();
+        }
+        return Optional.of(new SizingAdvice(OVERHEAD, setting(overhead), setting(roundUp(Math.max(2 * overhead, overhead + peakResident * 11 / 10 - container))),
+                killed ? "Containers were killed for memory outside the heap, which Python workers and native buffers use."
+                        : "An executor's processes reached " + Units.bytes(peakResident) + " of the container's " + Units.bytes(container) + "."));
+    }
+
+    private static long peak(List<Executor> executors, Function<Executor, @Nullable Long> figure) {
+        return executors.stream().map(figure).filter(Objects::nonNull).mapToLong(Long::longValue).max().orElse(0);
+    }
+
+    private static long roundUp(long bytes) {
+        return (bytes + STEP - 1) / STEP * STEP;
+    }
+
+    private static String setting(long bytes) {
+        return bytes % Units.GB == 0 ? bytes / Units.GB + "g" : bytes / Units.MB + "m";
+    }
+}

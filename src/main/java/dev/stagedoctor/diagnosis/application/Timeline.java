@@ -1,0 +1,83 @@
+package dev.stagedoctor.diagnosis.application;
+
+import dev.stagedoctor.diagnosis.attribution.Cluster;
+import dev.stagedoctor.diagnosis.attribution.Span;
+import dev.stagedoctor.diagnosis.result.WallTime;
+import dev.stagedoctor.run.Run;
+import dev.stagedoctor.run.Stage;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The stretches of a run in which no task ran. */
+public final class Timeline {
+    /**
+     * One such stretch.
+     *
+     * @param before the stage that ended last; absent at the start
+     * @param after the stage that ran next; absent at the end
+     * @param waitingMs the part in which {@code after} was submitted and had no executor
+     */
+    record Gap(@Nullable Stage before, @Nullable Stage after, long lengthMs, long waitingMs) {}
+
+    private final List<Gap> gaps = new ArrayList<>();
+    private final @Nullable WallTime wallTime;
+
+    public Timeline(Run run, Cluster cluster) {
+        Long startMs = run.application().startMs();
+        Long endMs = run.application().endMs();
+        if (startMs == null || endMs == null || endMs <= startMs || !run.application().gapless() || run.jobs().isEmpty()) {
+            wallTime = null;
+            return;
+        }
+        List<Map.Entry<Stage, Span>> spans = new ArrayList<>();
+        for (Stage stage : run.stages()) {
+            Span span = cluster.span(stage);
+            // Only ended tasks are known, so a stage that the log cuts off is taken to have run to the end.
+            if (stage.status() == Stage.Status.UNFINISHED) {
+                long fromMs = span != null ? span.fromMs() : Objects.requireNonNullElse(stage.submittedMs(), endMs);
+                span = new Span(fromMs, endMs, span == null ? 0 : span.taskMs());
+            }
+            if (span != null) {
+                spans.add(Map.entry(stage, span));
+            }
+        }
+        spans.sort(Comparator.comparingLong(entry -> entry.getValue().fromMs()));
+        long reachedMs = startMs;
+        Stage last = null;
+        for (Map.Entry<Stage, Span> entry : spans) {
+            long fromMs = Math.min(endMs, entry.getValue().fromMs());
+            if (fromMs > reachedMs) {
+                long submittedMs = Math.max(reachedMs, Objects.requireNonNullElse(entry.getKey().submittedMs(), fromMs));
+                gaps.add(new Gap(last, entry.getKey(), fromMs - reachedMs, run.executors().isEmpty() ? 0 : cluster.msWithoutExecutors(submittedMs, fromMs)));
+            }
+            if (entry.getValue().toMs() > reachedMs) {
+                reachedMs = Math.min(endMs, entry.getValue().toMs());
+                last = entry.getKey();
+            }
+        }
+        gaps.add(new Gap(last, null, endMs - reachedMs, 0));
+        double slotMs = cluster.meanSlots(startMs, endMs) * (endMs - startMs);
+        double taskMs = (double) spans.stream().mapToLong(entry -> entry.getValue().taskMs()).sum();
+        wallTime = split(endMs - startMs, slotMs > 0 ? Math.round(Math.min(1, taskMs / slotMs) * 1000) / 1000.0 : null);
+    }
+
+    private WallTime split(long totalMs, @Nullable Double slotUse) {
+        long idleMs = gaps.stream().mapToLong(Gap::lengthMs).sum();
+        long waitingMs = gaps.stream().mapToLong(Gap::waitingMs).sum();
+        long startUpMs = gaps.stream().filter(gap -> gap.before() == null).mapToLong(gap -> gap.lengthMs() - gap.waitingMs()).sum();
+        return new WallTime(totalMs, totalMs - idleMs, waitingMs, startUpMs, idleMs - waitingMs - startUpMs, slotUse);
+    }
+
+    /** Absent where the input does not cover the whole run, since missing tasks would look like idleness. */
+    public @Nullable WallTime wallTime() {
+        return wallTime;
+    }
+
+    List<Gap> gaps() {
+        return gaps;
+    }
+}

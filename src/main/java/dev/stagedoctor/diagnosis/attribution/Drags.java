@@ -1,0 +1,167 @@
+package dev.stagedoctor.diagnosis.attribution;
+
+import dev.stagedoctor.diagnosis.stats.Stats;
+import dev.stagedoctor.run.Metric;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.IntPredicate;
+import java.util.stream.DoubleStream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the executors and hosts whose tasks run over their estimates consistently, from some point on. */
+final class Drags {
+    /** A task counts for a stretch above this slowdown and against it below. */
+    private static final double PIVOT = 1.4;
+    /** One wild task must not carry ordinary ones into a stretch. */
+    private static final double MOST_WEIGHT = Math.log(2.5 / PIVOT);
+    private static final double SLOW = 1.55;
+    private static final double SLOW_ON_FEW_TASKS = 2.2;
+    private static final int FEW_TASKS = 3;
+    private static final double FALSE_ALARM_CHANCE = 0.05;
+    /** The least part of the executor's time in the stage that the slowness must account for. */
+    private static final double LEAST_SHARE = 0.15;
+    private static final double LEAST_EXCESS_MS = 800;
+
+    private final Samples samples;
+    private final Estimates estimates;
+    private final List<int[]> executors;
+    private final double baseline;
+
+    /** Judges by the telling tasks alone: those whose time nothing else explains. */
+    Drags(Samples samples, Estimates estimates, IntPredicate telling) {
+        this.samples = samples;
+        this.estimates = estimates;
+        executors = group(samples.all().filter(sample -> telling.test(sample) && !estimates.isCold(sample)).toArray());
+        baseline = baseline();
+    }
+
+    private List<int[]> group(int[] chosen) {
+        int[][] groups = new int[samples.tasks().placements().size()][];
+        int[] sizes = new int[groups.length];
+        for (int sample : chosen) {
+            sizes[samples.placement(sample)]++;
+        }
+        Arrays.setAll(groups, placement -> new int[sizes[placement]]);
+        for (int at = chosen.length - 1; at >= 0; at--) {
+            int placement = samples.placement(chosen[at]);
+            groups[placement][--sizes[placement]] = chosen[at];
+        }
+        return Arrays.stream(groups).filter(group -> group.length > 0).toList();
+    }
+
+    /** The pace of the executor that runs the middle task. Slow executors run few, so they cannot set it. */
+    private double baseline() {
+        return Stats.lowerMedian(executors.stream().flatMapToDouble(group -> {
+            double pace = Stats.median(Arrays.stream(Stats.thin(group, 101)).mapToDouble(estimates::slowdown));
+            return DoubleStream.generate(() -> pace).limit(group.length);
+        }));
+    }
+
+    private double slowdown(int sample) {
+        return estimates.slowdown(sample) / baseline;
+    }
+
+    /** Stretches that look slow. They are set aside for a second, cleaner estimate. */
+    List<Drag> suspects() {
+        if (executors.size() < 2) {
+            return List.of();
+        }
+        List<Drag> found = new ArrayList<>();
+        Map<String, List<int[]>> quietByHost = new TreeMap<>();
+        for (int[] group : executors) {
+            Drag drag = slowestStretch(group);
+            if (drag != null) {
+                found.add(drag);
+            } else {
+                quietByHost.computeIfAbsent(samples.place(group[0]).host(), host -> new ArrayList<>()).add(group);
+            }
+        }
+        // Executors with too few tasks to be judged alone can still convict their host together.
+        for (List<int[]> groups : quietByHost.size() > 1 ? quietByHost.values() : List.<List<int[]>>of()) {
+            boolean unjudged = groups.size() > 1 && groups.stream().allMatch(group -> group.length <= FEW_TASKS);
+            Drag drag = unjudged ? slowestStretch(groups.stream().flatMapToInt(Arrays::stream).sorted().toArray()) : null;
+            if (drag != null) {
+                found.add(drag);
+            }
+        }
+        return found;
+    }
+
+    /** The suspects that the other executors' own scatter cannot explain. */
+    List<Drag> confirmed() {
+        List<Drag> suspects = suspects();
+        if (suspects.isEmpty()) {
+            return suspects;
+        }
+        BitSet suspected = new BitSet();
+        suspects.forEach(drag -> Arrays.stream(drag.samples()).map(samples::placement).forEach(suspected::set));
+        double[] peers = executors.stream().filter(group -> !suspected.get(samples.placement(group[0])))
+                .flatMapToInt(Arrays::stream).mapToDouble(this::slowdown).sorted().toArray();
+        return suspects.stream().filter(drag -> peers.length > 0 && isBeyondChance(drag, peers)).toList();
+    }
+
+    private boolean isBeyondChance(Drag drag, double[] peers) {
+        if (drag.samples().length == 1) {
+            return true;
+        }
+        int asSlow = peers.length - Math.abs(Arrays.binarySearch(peers, drag.slowdown()) + 1);
+        double rate = (asSlow + 0.5) / (peers.length + 1);
+        long slowTasks = Arrays.stream(drag.samples()).filter(sample -> slowdown(sample) >= drag.slowdown()).count();
+        // Any of the other tasks could have been the slow ones, which is where the factor of four comes from.
+        double chance = Math.pow(rate, (double) slowTasks) * (asSlow == 0 ? 1 : Math.pow(2, drag.samples().length - 1.0 - slowTasks / 2.0));
+        return chance * executors.size() < FALSE_ALARM_CHANCE || (asSlow == 0 && drag.slowdown() >= SLOW_ON_FEW_TASKS);
+    }
+
+    /** Kadane's maximum subarray, over the logarithms of the slowdowns. */
+    private @Nullable Drag slowestStretch(int[] group) {
+        int from = 0;
+        int to = 0;
+        int start = 0;
+        double best = 0;
+        double sum = 0;
+        for (int at = 0; at < group.length; at++) {
+            if (sum <= 0) {
+                start = at;
+                sum = 0;
+            }
+            sum += Math.max(-MOST_WEIGHT, Math.min(MOST_WEIGHT, Math.log(slowdown(group[at]) / PIVOT)));
+            if (sum > best) {
+                best = sum;
+                from = start;
+                to = at + 1;
+            }
+        }
+        int[] stretch = Arrays.copyOfRange(group, from, to);
+        double slowdown = Stats.lowerMedian(Arrays.stream(stretch).mapToDouble(this::slowdown));
+        boolean outrun = Arrays.stream(stretch).anyMatch(samples::outrun);
+        boolean slow = slowdown >= (stretch.length > FEW_TASKS || outrun ? SLOW : SLOW_ON_FEW_TASKS);
+        return slow && isLasting(stretch, to == group.length) && isCostly(stretch, group) ? new Drag(stretch, slowdown, from > stretch.length / 2) : null;
+    }
+
+    /** One pause slows all the tasks that run at that moment, so a stretch must outlast a wave or reach the end. */
+    private boolean isLasting(int[] stretch, boolean reachesEnd) {
+        if (stretch.length == 1) {
+            return reachesEnd && blamesExecutor(stretch[0]);
+        }
+        int last = stretch[stretch.length - 1];
+        return reachesEnd || Arrays.stream(stretch).anyMatch(sample -> sample != last && samples.finishMs(sample) - samples.durationMs(sample) / 5 <= samples.launchMs(last));
+    }
+
+    /** A lone task proves nothing, unless its twin did the same work at the normal pace or the JVM stood still. */
+    private boolean blamesExecutor(int sample) {
+        boolean quickTwin = samples.outrun(sample) && 2 * samples.amount(Metric.RUN_TIME, sample) < samples.workMs(sample);
+        return quickTwin || samples.time(Metric.GC_TIME, sample) > 0.7 * estimates.excessMs(sample);
+    }
+
+    private boolean isCostly(int[] stretch, int[] group) {
+        double excessMs = Arrays.stream(stretch).mapToDouble(estimates::excessMs).sum();
+        double busyMs = Arrays.stream(stretch).mapToDouble(samples::workMs).sum();
+        long elapsedMs = Arrays.stream(stretch).mapToLong(samples::finishMs).max().orElse(0) - samples.launchMs(stretch[0]);
+        double slots = samples.launchMs(stretch[0]) < 0 ? 1 : Math.max(1, busyMs / Math.max(1, elapsedMs));
+        return excessMs / slots >= LEAST_EXCESS_MS && excessMs >= LEAST_SHARE * Arrays.stream(group).mapToDouble(samples::workMs).sum();
+    }
+}

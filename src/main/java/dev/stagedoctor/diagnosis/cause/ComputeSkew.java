@@ -1,0 +1,40 @@
+package dev.stagedoctor.diagnosis.cause;
+
+import dev.stagedoctor.diagnosis.attribution.Attribution;
+import dev.stagedoctor.diagnosis.attribution.Samples;
+import dev.stagedoctor.diagnosis.result.Units;
+import dev.stagedoctor.diagnosis.result.Verdict;
+import java.util.Optional;
+import java.util.function.IntToDoubleFunction;
+
+/** A few tasks are slow with ordinary input and output, on executors that are otherwise fine. */
+final class ComputeSkew {
+    private static final double LEAST_SHARE_OF_STAGE = 0.1;
+    private static final double MOST_SHARE_OF_TASKS = 0.25;
+
+    private ComputeSkew() {}
+
+    static Optional<Draft> find(StageFacts facts) {
+        Attribution attribution = facts.attribution();
+        Samples samples = facts.samples();
+        int[] slow = attribution.blamedOn(Attribution.Blame.UNEXPLAINED);
+        if (slow.length == 0 || !samples.reportInput() || slow.length > Math.max(1, MOST_SHARE_OF_TASKS * samples.count())) {
+            return Optional.empty();
+        }
+        IntToDoubleFunction excessMs = sample -> attribution.excessMs(sample, Attribution.Blame.UNEXPLAINED);
+        int worst = slow[0];
+        if (excessMs.applyAsDouble(worst) < Math.max(StageFacts.FLOOR_MS, LEAST_SHARE_OF_STAGE * facts.lengthMs())) {
+            return Optional.empty();
+        }
+        double savedMs = facts.replay().savedBySpreading(excessMs);
+        if (!facts.tailMatters(slow, savedMs, StageFacts.FLOOR_MS)) {
+            return Optional.empty();
+        }
+        String input = samples.totalRows() + samples.totalBytes() == 0 ? "Spark measured no input in this stage, so the tasks' own work may differ."
+                : "It read " + Units.number(attribution.inputRatio(worst)) + " times the median task's input, which does not explain that, and nothing points to its executor.";
+        Draft draft = facts.tailDraft(Verdict.COMPUTE_SKEW, null, slow, savedMs)
+                .say("Task " + samples.partition(worst) + " ran " + Units.time((double) samples.runMs(worst)) + "; the median ran " + Units.time(attribution.typicalMs()) + ".")
+                .say(input);
+        return Optional.of(slow.length == 1 ? draft : draft.say(Units.count(slow.length - 1L, "more task") + " ran as unexpectedly long."));
+    }
+}

@@ -1,0 +1,33 @@
+package dev.stagedoctor.diagnosis.cause;
+
+import dev.stagedoctor.diagnosis.attribution.Attribution;
+import dev.stagedoctor.diagnosis.attribution.Samples;
+import dev.stagedoctor.diagnosis.result.Figure;
+import dev.stagedoctor.diagnosis.result.Units;
+import dev.stagedoctor.diagnosis.result.Verdict;
+import dev.stagedoctor.run.Metric;
+import java.util.Optional;
+
+/** Tasks spend much of their time waiting for shuffle blocks from other executors. */
+final class FetchWait {
+    private static final double SHARE = 0.3;
+
+    private FetchWait() {}
+
+    static Optional<Draft> find(StageFacts facts) {
+        Samples samples = facts.samples();
+        double share = (double) samples.sum(Metric.FETCH_WAIT_TIME) / Math.max(1, samples.sum(Metric.RUN_TIME));
+        if (samples.sum(Metric.FETCH_WAIT_TIME) < StageFacts.FLOOR_MS) {
+            return Optional.empty();
+        }
+        // A hot task waits for its own bulk, which the cure for skew removes.
+        double savedMs = facts.replay().savedByDropping(sample -> facts.attribution().excessMs(sample, Attribution.Blame.INPUT) > 0 ? 0 : (double) samples.time(Metric.FETCH_WAIT_TIME, sample));
+        if (savedMs < Math.max(StageFacts.FLOOR_MS, SHARE * facts.replay().actualMs())) {
+            return Optional.empty();
+        }
+        return Optional.of(facts.draft(Verdict.FETCH_WAIT, null, savedMs)
+                .with(Figure.FETCH_WAIT_PERCENT, 100 * share)
+                .with(Figure.TOTAL_BYTES, (double) samples.totalBytes())
+                .say("Tasks spent " + Units.percent(share) + " of their time waiting for " + Units.bytes(samples.sum(Metric.SHUFFLE_READ_BYTES)) + " of shuffle data: the network, or the executors that serve it, held them up."));
+    }
+}

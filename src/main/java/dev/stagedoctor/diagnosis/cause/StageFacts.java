@@ -1,0 +1,133 @@
+package dev.stagedoctor.diagnosis.cause;
+
+import dev.stagedoctor.diagnosis.attribution.Attribution;
+import dev.stagedoctor.diagnosis.attribution.Cluster;
+import dev.stagedoctor.diagnosis.attribution.Replay;
+import dev.stagedoctor.diagnosis.attribution.Samples;
+import dev.stagedoctor.diagnosis.attribution.Span;
+import dev.stagedoctor.diagnosis.hotkey.HotKeys;
+import dev.stagedoctor.diagnosis.plan.StagePlan;
+import dev.stagedoctor.diagnosis.result.Figure;
+import dev.stagedoctor.diagnosis.result.Symptom;
+import dev.stagedoctor.diagnosis.result.Verdict;
+import dev.stagedoctor.run.Stage;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** All that the causes may ask about one stage attempt. The costly parts are worked out on first use. */
+public final class StageFacts {
+    /** A loss under this is no finding. */
+    public static final double FLOOR_MS = 1000;
+
+    private final Stage stage;
+    private final StagePlan plan;
+    private final Cluster cluster;
+    private final HotKeys hotKeys;
+    private final int repeats;
+    private @Nullable Attribution attribution;
+    private @Nullable Replay replay;
+
+    /** The run has {@code repeats} stages of this shape. */
+    public StageFacts(Stage stage, StagePlan plan, Cluster cluster, HotKeys hotKeys, int repeats) {
+        this.stage = stage;
+        this.plan = plan;
+        this.cluster = cluster;
+        this.hotKeys = hotKeys;
+        this.repeats = repeats;
+    }
+
+    public Stage stage() {
+        return stage;
+    }
+
+    public StagePlan plan() {
+        return plan;
+    }
+
+    public Cluster cluster() {
+        return cluster;
+    }
+
+    public HotKeys hotKeys() {
+        return hotKeys;
+    }
+
+    /** A small loss adds up in a stream or a loop, so there it counts sooner. */
+    public double repeatedFloorMs() {
+        return repeats >= 10 ? FLOOR_MS / 4 : FLOOR_MS;
+    }
+
+    public Attribution attribution() {
+        if (attribution == null) {
+            attribution = new Attribution(stage, plan, cluster, repeatedFloorMs());
+        }
+        return attribution;
+    }
+
+    public Samples samples() {
+        return attribution().samples();
+    }
+
+    public Replay replay() {
+        if (replay == null) {
+            replay = new Replay(samples(), freeSlots());
+        }
+        return replay;
+    }
+
+    public @Nullable Span span() {
+        return cluster.span(stage);
+    }
+
+    /** From the first launch to the last finish or, without clock times, the longest task. */
+    public long lengthMs() {
+        Span span = span();
+        return span != null ? span.lengthMs() : IntStream.range(0, stage.tasks().size()).mapToLong(stage.tasks()::durationMs).max().orElse(0);
+    }
+
+    public int plannedTasks() {
+        return Objects.requireNonNullElse(stage.plannedTasks(), stage.tasks().size());
+    }
+
+    /** The slots that other stages left free; 0 where the input does not describe the cluster. */
+    public int freeSlots() {
+        Span span = span();
+        return span == null ? 0 : cluster.freeSlots(span);
+    }
+
+    /** The cluster's slots or, where it is not described, those that the stage was seen to use. */
+    public int slots() {
+        Span span = span();
+        int known = span == null ? 0 : cluster.slots(span);
+        return known > 0 ? known : replay().slots();
+    }
+
+    /** Starts a finding that would shorten this stage by {@code savedMs}. */
+    public Draft draft(Verdict cause, @Nullable Symptom symptom, double savedMs) {
+        Span span = span();
+        return new Draft(cause, symptom).at(plan).losing(span == null ? savedMs : cluster.wallMs(span, savedMs))
+                .with(Figure.TASKS, plannedTasks()).with(Figure.SLOTS, slots());
+    }
+
+    /** Starts a finding about a few slow tasks, the slowest first, with the figures that set it against the median. */
+    Draft tailDraft(Verdict cause, @Nullable Symptom symptom, int[] slow, double savedMs) {
+        Samples samples = samples();
+        return draft(cause, symptom, savedMs)
+                .with(Figure.AFFECTED_TASKS, slow.length)
+                .with(Figure.WORST_TASK, samples.partition(slow[0]))
+                .with(Figure.WORST_TASK_MS, (double) samples.runMs(slow[0]))
+                .with(Figure.WORST_TASK_BYTES, (double) samples.bytesRead(slow[0]))
+                .with(Figure.WORST_TASK_ROWS, (double) samples.rowsRead(slow[0]))
+                .with(Figure.MEDIAN_TASK_MS, attribution().typicalMs())
+                .with(Figure.MEDIAN_TASK_BYTES, samples.median(sample -> (double) samples.bytesRead(sample)))
+                .with(Figure.MEDIAN_TASK_ROWS, samples.median(sample -> (double) samples.rowsRead(sample)));
+    }
+
+    /** Whether a tail is worth a finding: ending it saves real time, or it stands out in a stage that it did not delay. */
+    boolean tailMatters(int[] slow, double savedMs, double floorMs) {
+        boolean few = slow.length <= Math.max(1, samples().count() / 10);
+        double stageMs = replay().actualMs();
+        return savedMs >= Math.max(floorMs, 0.05 * stageMs) || (few && samples().runMs(slow[0]) >= 0.25 * stageMs);
+    }
+}

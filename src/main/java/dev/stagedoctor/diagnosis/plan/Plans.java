@@ -1,0 +1,67 @@
+package dev.stagedoctor.diagnosis.plan;
+
+import dev.stagedoctor.run.Query;
+import dev.stagedoctor.run.Run;
+import dev.stagedoctor.run.Stage;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Ties each stage to its part of its query's plan, through the accumulators that it updated. */
+public final class Plans {
+    private final Map<Long, Query> queries;
+    private final Map<Long, Long> totals = new HashMap<>();
+    private final Map<Long, Integer> updatingTasks = new HashMap<>();
+    private final Map<Long, Map<Long, List<Fragment>>> fragmentsByQuery = new HashMap<>();
+
+    public Plans(Run run) {
+        queries = run.queries();
+        for (Stage stage : run.stages()) {
+            // A retry reruns a part of the work, so the largest figure is the whole.
+            stage.accumulators().totals().forEach((id, value) -> {
+                totals.merge(id, value, Math::max);
+                if (stage.plannedTasks() != null) {
+                    updatingTasks.merge(id, stage.plannedTasks(), Math::max);
+                }
+            });
+        }
+    }
+
+    public StagePlan of(Stage stage) {
+        Query query = stage.queryId() == null ? null : queries.get(stage.queryId());
+        Fragment fragment = query == null ? null : bestMatch(stage, query);
+        if (query == null || fragment == null) {
+            return new StagePlan(stage, new Fragment(null, List.of(), List.of()), new PlanMetrics(totals, updatingTasks, Map.of()));
+        }
+        return new StagePlan(stage, fragment, new PlanMetrics(totals, updatingTasks, query.driverMetrics()));
+    }
+
+    /** A reused shuffle puts one accumulator in several fragments, so they are counted. */
+    private @Nullable Fragment bestMatch(Stage stage, Query query) {
+        Map<Long, List<Fragment>> owners = fragmentsByQuery.computeIfAbsent(query.id(), id -> index(query));
+        Map<Fragment, Integer> votes = new IdentityHashMap<>();
+        Fragment best = null;
+        int most = 0;
+        for (Long id : stage.accumulators().totals().keySet()) {
+            for (Fragment fragment : owners.getOrDefault(id, List.of())) {
+                int count = votes.merge(fragment, 1, Integer::sum);
+                if (count > most) {
+                    most = count;
+                    best = fragment;
+                }
+            }
+        }
+        return best;
+    }
+
+    private static Map<Long, List<Fragment>> index(Query query) {
+        Map<Long, List<Fragment>> owners = new HashMap<>();
+        for (Fragment fragment : Fragment.cut(query.plan())) {
+            fragment.accumulatorIds().forEach(id -> owners.computeIfAbsent(id, unused -> new ArrayList<>(1)).add(fragment));
+        }
+        return owners;
+    }
+}

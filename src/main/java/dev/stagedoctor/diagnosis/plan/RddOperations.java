@@ -1,0 +1,22 @@
+package dev.stagedoctor.diagnosis.plan;
+
+import dev.stagedoctor.diagnosis.result.Operator;
+import dev.stagedoctor.run.Stage;
+
+/** Tells a stage's operator from its RDDs' names, where there is no plan. */
+final class RddOperations {
+    private RddOperations() {}
+
+    static Operator operator(Stage stage) {
+        // The RDD with the lowest id is the one that reads.
+        String first = stage.operations().isEmpty() ? "" : stage.operations().get(0);
+        return switch (first) {
+            case "join", "leftOuterJoin", "rightOuterJoin", "fullOuterJoin", "cogroup" -> Operator.JOIN;
+            case "groupByKey", "groupBy", "reduceByKey", "aggregateByKey", "combineByKey", "foldByKey", "distinct" -> Operator.AGGREGATE;
+            case "sortByKey", "sortBy", "repartitionAndSortWithinPartitions" -> Operator.SORT;
+            case "repartition", "partitionBy" -> Operator.REPARTITION;
+            case "textFile", "hadoopFile", "hadoopRDD", "newAPIHadoopFile", "newAPIHadoopRDD", "sequenceFile", "wholeTextFiles" -> Operator.SCAN;
+            default -> Operator.UNKNOWN;
+        };
+    }
+}

@@ -1,0 +1,74 @@
+package dev.stagedoctor.diagnosis.plan;
+
+import dev.stagedoctor.diagnosis.result.Operator;
+import dev.stagedoctor.diagnosis.result.Shuffle;
+import dev.stagedoctor.diagnosis.result.Table;
+import dev.stagedoctor.diagnosis.result.Units;
+import dev.stagedoctor.run.PlanNode;
+import java.nio.charset.StandardCharsets;
+import java.util.EnumSet;
+import java.util.HexFormat;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Names a stage for people, and fingerprints it for matching across batches and runs. */
+public final class StageNames {
+    /** Other names can hold the user's code or SQL, with its literals. */
+    private static final Pattern CALL_SITE = Pattern.compile("[\\w$]+ at [\\w$.<>-]+:\\d+");
+    private static final Pattern WORD = Pattern.compile("[A-Za-z]+");
+    private static final Set<NodeKind> SHAPING = EnumSet.of(NodeKind.JOIN, NodeKind.AGGREGATE, NodeKind.WINDOW, NodeKind.GENERATE, NodeKind.UNION, NodeKind.CACHE, NodeKind.WRITE, NodeKind.LIMIT);
+
+    private StageNames() {}
+
+    public static String name(StagePlan plan) {
+        Input main = plan.mainInput();
+        if (main != null && main.operator() != Operator.UNKNOWN) {
+            String operator = main.operator().name();
+            return operator.charAt(0) + operator.substring(1).toLowerCase(Locale.ROOT) + onKeys(main);
+        }
+        Table table = plan.scanSite().table();
+        if (table != null && !table.name().isEmpty()) {
+            return "Scan of " + table.name().get(table.name().size() - 1);
+        }
+        String callSite = Objects.requireNonNullElse(plan.stage().name(), "");
+        if (CALL_SITE.matcher(callSite).matches() && !callSite.startsWith("$anonfun")) {
+            return callSite;
+        }
+        return table != null ? "Scan" : main != null ? "Shuffle read" : "Unnamed";
+    }
+
+    static String onKeys(Input input) {
+        return input.columns().isEmpty() ? "" : " on " + Units.list(input.shuffle().keys().stream().map(Shuffle.Key::column).toList());
+    }
+
+    /** Leaves out ids, literals, partition counts and what AQE did, which all change while the work stays the same. */
+    public static String fingerprint(StagePlan plan) {
+        StringJoiner shape = new StringJoiner("|");
+        Fragment fragment = plan.fragment();
+        for (PlanNode node : fragment.nodes()) {
+            NodeKind kind = NodeKind.of(node);
+            if (kind == NodeKind.SCAN) {
+                shape.add(Scans.table(node).name().toString());
+                PlanText.expressions(PlanText.after(node.text(), "[")).stream().filter(PlanText::isAttribute).forEach(column -> shape.add(PlanText.nameOf(column)));
+            } else if (SHAPING.contains(kind)) {
+                shape.add(NodeKind.baseName(node));
+            }
+        }
+        plan.inputs().forEach(input -> shape.add(input.shuffle().partitioning() + onKeys(input) + Column.sourceOf(input.columns())));
+        if (fragment.output() != null) {
+            shape.add(">");
+            PlanText.SIMPLE_ATTRIBUTE.matcher(fragment.output().text()).results().forEach(key -> shape.add(PlanText.nameOf(key.group())));
+        }
+        if (fragment.nodes().isEmpty()) {
+            Matcher callSite = CALL_SITE.matcher(Objects.requireNonNullElse(plan.stage().name(), ""));
+            shape.add(callSite.matches() ? callSite.group() : "");
+            plan.stage().operations().stream().map(WORD::matcher).filter(Matcher::lookingAt).forEach(word -> shape.add(word.group()));
+        }
+        return HexFormat.of().toHexDigits(UUID.nameUUIDFromBytes(shape.toString().getBytes(StandardCharsets.UTF_8)).getMostSignificantBits());
+    }
+}

@@ -1,0 +1,99 @@
+package dev.stagedoctor.report;
+
+import dev.stagedoctor.diagnosis.result.Finding;
+import dev.stagedoctor.diagnosis.result.Headline;
+import dev.stagedoctor.diagnosis.result.HotKey;
+import dev.stagedoctor.diagnosis.result.Remedy;
+import dev.stagedoctor.diagnosis.result.Severity;
+import dev.stagedoctor.diagnosis.result.Units;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+
+/** Writes findings as a colleague would: the costliest in full, and the rest more briefly. */
+record FindingWriter(Page page) {
+    private static final int IN_FULL = 3;
+    private static final int WITH_EVIDENCE = 10;
+    private static final int LISTED = 30;
+
+    void write(List<Finding> findings) {
+        for (int at = 0; at < Math.min(WITH_EVIDENCE, findings.size()); at++) {
+            Finding finding = findings.get(at);
+            page.heading(2, (at + 1) + ". " + title(finding));
+            page.paragraph(finding.summary());
+            boolean full = at == 0 || (at < IN_FULL && finding.severity() != Severity.INFO);
+            HotKey key = finding.hotKey();
+            if (key != null) {
+                hotKey(key, full);
+            }
+            if (full) {
+                advice(finding);
+            } else if (!finding.remedies().isEmpty()) {
+                page.bullets(finding.remedies().stream().limit(2).map(FindingWriter::inBrief).toList());
+            }
+        }
+        if (findings.size() > WITH_EVIDENCE) {
+            page.heading(2, "Smaller findings");
+            page.bullets(findings.stream().limit(LISTED).skip(WITH_EVIDENCE).map(FindingWriter::title).toList());
+        }
+        if (findings.size() > LISTED) {
+            page.paragraph("The JSON report has " + (findings.size() - LISTED) + " more.");
+        }
+    }
+
+    private static String title(Finding finding) {
+        return Headline.title(finding) + " (" + finding.severity().name().toLowerCase(Locale.ROOT) + ")";
+    }
+
+    private void hotKey(HotKey key, boolean full) {
+        String subject = "Hot key " + Units.list(key.columns()) + (key.rowShare() == null ? "" : ", about " + Units.percent(key.rowShare()) + " of the rows") + ": ";
+        if (!key.confirmed().isEmpty()) {
+            page.paragraph(subject + "confirmed as " + Units.list(key.confirmed().stream()
+                    .map(each -> each.values().stream().map(Units::value).collect(Collectors.joining(" / ")) + " (" + Units.count(each.rows(), "row") + ")").toList()) + ".");
+            return;
+        }
+        List<String> others = key.candidates().stream().skip(1).limit(3).map(candidate -> Units.value(candidate.value())).toList();
+        page.paragraph(subject + key.note() + (others.isEmpty() ? "" : " Also possible: " + Units.list(others) + ".") + (full ? " This query settles it:" : ""));
+        if (full) {
+            page.code("sql", key.query());
+        }
+    }
+
+    private void advice(Finding finding) {
+        List<Remedy> remedies = finding.remedies();
+        if (!remedies.isEmpty()) {
+            best(remedies.get(0));
+        }
+        if (remedies.size() > 1) {
+            page.heading(3, "Or else");
+            page.bullets(remedies.stream().skip(1).map(remedy -> inBrief(remedy) + " " + remedy.why()).toList());
+        }
+        if (!finding.avoid().isEmpty()) {
+            page.heading(3, "What will not help");
+            page.bullets(finding.avoid().stream().map(avoid -> avoid.title() + ": " + avoid.why()).toList());
+        }
+    }
+
+    private void best(Remedy remedy) {
+        page.heading(3, "What to change: " + remedy.title());
+        page.paragraph(remedy.why());
+        if (!remedy.settings().isEmpty()) {
+            page.code("properties", String.join("\n", settings(remedy)));
+        }
+        Remedy.Code code = remedy.code();
+        if (code != null && code.pyspark() != null && remedy.settings().isEmpty()) {
+            page.code("python", code.pyspark());
+        } else if (code != null && code.sql() != null && remedy.settings().isEmpty()) {
+            page.code("sql", code.sql());
+        }
+        page.paragraph("To check it: " + remedy.verify());
+    }
+
+    private static String inBrief(Remedy remedy) {
+        return remedy.title() + (remedy.settings().isEmpty() ? "" : " (" + String.join(", ", settings(remedy)) + ")") + ".";
+    }
+
+    private static List<String> settings(Remedy remedy) {
+        return remedy.settings().entrySet().stream().map(setting -> setting.getKey() + "=" + setting.getValue()).toList();
+    }
+}
