@@ -1,0 +1,20 @@
+package dev.stagedoctor;
+
+import dev.stagedoctor.auth.KeyCommand;
+import io.quarkus.runtime.annotations.QuarkusMain;
+
+/** Chooses the command before Quarkus starts, so that only {@code serve} pays for it. */
+@QuarkusMain
+public final class Main {
+    private Main() {}
+
+    public static void main(String... args) {
+        String command = args.length == 0 ? "serve" : args[0];
+        System.exit(
+                switch (command) {
+                    case "serve" -> Serve.run(args);
+                    case "key" -> KeyCommand.run(args);
+                    default -> 2;
+                });
+    }
+}

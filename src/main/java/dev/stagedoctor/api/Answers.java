@@ -1,0 +1,73 @@
+package dev.stagedoctor.api;
+
+import dev.stagedoctor.diagnosis.result.Summary;
+import dev.stagedoctor.pipeline.Gate;
+import dev.stagedoctor.pipeline.GateText;
+import dev.stagedoctor.problem.Causes;
+import dev.stagedoctor.problem.Problem;
+import dev.stagedoctor.report.ReportFormat;
+import dev.stagedoctor.worker.Waiters;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.ws.rs.core.HttpHeaders;
+import jakarta.ws.rs.core.Response;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+
+/** Answers with a diagnosis, once it has ended or the client's wait is over. */
+@ApplicationScoped
+public class Answers {
+    static final String GATE_HEADER = "Stage-Doctor-Gate";
+
+    private final Diagnoses diagnoses;
+    private final Waiters waiters;
+
+    Answers(Diagnoses diagnoses, Waiters waiters) {
+        this.diagnoses = diagnoses;
+        this.waiters = waiters;
+    }
+
+    /** For the request that made the diagnosis: 200 if it has ended, else 202. */
+    public CompletionStage<Response> accepted(String team, UUID id, Duration wait, HttpHeaders headers) {
+        return accepted(team, id, wait, Representation.acceptedBy(headers));
+    }
+
+    CompletionStage<Response> accepted(String team, UUID id, Duration wait, Representation form) {
+        return await(team, id, wait)
+                // The upload is committed. An error now would only make its client send it twice.
+                .exceptionallyCompose(failure -> Causes.isOutage(failure) ? CompletableFuture.completedFuture(Diagnosis.unread(id)) : CompletableFuture.failedFuture(failure))
+                .thenApply(diagnosis -> answer(diagnosis, form).status(diagnosis.status().ended() ? 200 : 202).header(HttpHeaders.LOCATION, address(id)).build());
+    }
+
+    CompletionStage<Response> current(String team, UUID id, Duration wait, Representation form) {
+        return await(team, id, wait).thenApply(diagnosis -> answer(diagnosis, form).build());
+    }
+
+    private CompletableFuture<Diagnosis> await(String team, UUID id, Duration wait) {
+        return waiters.await(id, wait, () -> diagnoses.get(team, id), diagnosis -> diagnosis.status().ended());
+    }
+
+    private static String address(UUID id) {
+        return DiagnosesResource.PATH + "/" + id;
+    }
+
+    private static Response.ResponseBuilder answer(Diagnosis diagnosis, Representation form) {
+        Gate gate = diagnosis.gate();
+        return form.of(diagnosis, format -> words(diagnosis, format)).header(GATE_HEADER, gate == null ? null : gate.status());
+    }
+
+    private static String words(Diagnosis diagnosis, ReportFormat format) {
+        Summary summary = diagnosis.summary();
+        Problem error = diagnosis.error();
+        Gate gate = diagnosis.gate();
+        if (summary == null && error == null) {
+            return "The diagnosis is " + diagnosis.status().name().toLowerCase(Locale.ROOT) + ". Ask again: " + address(diagnosis.id()) + "?wait=60\n";
+        }
+        String report = summary == null ? "" : format.render(summary) + "\n";
+        String rest = (error == null ? "" : "The diagnosis failed (" + error.code() + "): " + error.detail() + "\n") + (gate == null ? "" : GateText.render(gate));
+        // These lines hold names from the log. As an indented block they stay text in Markdown.
+        return report + (format == ReportFormat.MARKDOWN && !rest.isEmpty() ? "---\n\n" + rest.indent(4) : rest);
+    }
+}

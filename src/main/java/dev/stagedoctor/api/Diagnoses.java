@@ -1,0 +1,67 @@
+package dev.stagedoctor.api;
+
+import dev.stagedoctor.diagnosis.hotkey.ConfirmedKeys;
+import dev.stagedoctor.diagnosis.result.StageReport;
+import dev.stagedoctor.diagnosis.result.Summary;
+import dev.stagedoctor.pipeline.Gate;
+import dev.stagedoctor.problem.Problem;
+import dev.stagedoctor.store.ConfirmedKeyEntity;
+import dev.stagedoctor.store.DiagnosisEntity;
+import dev.stagedoctor.store.Filter;
+import dev.stagedoctor.store.Leases;
+import dev.stagedoctor.store.Listed;
+import dev.stagedoctor.store.Page;
+import dev.stagedoctor.store.StageBlock;
+import dev.stagedoctor.store.Status;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.transaction.Transactional;
+import java.util.UUID;
+
+/** Reads and deletes a team's diagnoses. */
+@ApplicationScoped
+@Transactional
+public class Diagnoses {
+    private final Leases leases;
+
+    Diagnoses(Leases leases) {
+        this.leases = leases;
+    }
+
+    public static UUID id(String text) {
+        try {
+            return UUID.fromString(text);
+        } catch (IllegalArgumentException e) {
+            throw DiagnosisEntity.notFound();
+        }
+    }
+
+    public Diagnosis get(String team, UUID id) {
+        DiagnosisEntity stored = DiagnosisEntity.owned(team, id);
+        Summary summary = stored.readSummary();
+        return new Diagnosis(id, stored.status, stored.createdAt, stored.finishedAt, stored.pipeline, stored.runId, stored.labels,
+                stored.status == Status.RUNNING ? leases.progress(id) : null,
+                stored.errorCode == null ? null : Problem.ofInput(stored.errorCode, String.valueOf(stored.errorDetail)),
+                stored.readGate(Gate.class),
+                summary == null ? null : withConfirmedKeys(id, summary));
+    }
+
+    private static Summary withConfirmedKeys(UUID id, Summary stored) {
+        Summary summary = stored;
+        for (ConfirmedKeyEntity confirmed : ConfirmedKeyEntity.of(id)) {
+            StageReport stage = StageBlock.findStage(id, confirmed.stageId, confirmed.attemptId).stage();
+            summary = ConfirmedKeys.applyToSummary(summary, stage, confirmed.readKeys());
+        }
+        return summary;
+    }
+
+    public Page<Listed> list(String team, Filter filter, int limit, int offset) {
+        return filter.list(team, limit, offset);
+    }
+
+    /** With its stages, its confirmed keys, and its upload if it has not ended. */
+    public void delete(String team, UUID id) {
+        if (DiagnosisEntity.delete("id = ?1 and team = ?2", id, team) == 0) {
+            throw DiagnosisEntity.notFound();
+        }
+    }
+}

@@ -1,0 +1,72 @@
+package dev.stagedoctor.api;
+
+import dev.stagedoctor.auth.SignIn;
+import dev.stagedoctor.auth.SiteRules;
+import dev.stagedoctor.problem.Problem;
+import dev.stagedoctor.problem.Refusal;
+import io.quarkus.runtime.configuration.MemorySize;
+import io.quarkus.vertx.http.runtime.filters.Filters;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.json.Json;
+import io.vertx.ext.web.RoutingContext;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.enterprise.event.Observes;
+import jakarta.ws.rs.core.HttpHeaders;
+import java.util.Optional;
+import org.eclipse.microprofile.config.Config;
+
+/** What every request passes first, on any path: the site rules and the size of its body. */
+@ApplicationScoped
+class FrontDoor {
+    static final String DECLARED_LENGTH = "stagedoctor.declared-length";
+
+    /** Ahead of Quarkus's authentication and its limit on bodies. */
+    private static final int PRIORITY = 400;
+
+    private final boolean credentialsRequired;
+    private final String listenAddress;
+    private final long maxBody;
+
+    FrontDoor(SignIn signIn, Config config) {
+        credentialsRequired = signIn.required();
+        listenAddress = config.getValue("quarkus.http.host", String.class);
+        maxBody = config.getValue("quarkus.http.limits.max-body-size", MemorySize.class).asLongValue();
+    }
+
+    /** Runs before the port is opened. */
+    void install(@Observes Filters filters) {
+        if (!credentialsRequired) {
+            SiteRules.requireLoopback(listenAddress);
+        }
+        filters.register(this::check, PRIORITY);
+    }
+
+    private void check(RoutingContext context) {
+        HttpServerRequest request = context.request();
+        context.response().putHeader("X-Content-Type-Options", "nosniff");
+        SiteRules.check(credentialsRequired, request.getHeader("Host"), request.getHeader("Origin"))
+                .or(() -> checkLength(context))
+                .ifPresentOrElse(refusal -> refuse(context, refusal), context::next);
+    }
+
+    private Optional<Refusal> checkLength(RoutingContext context) {
+        HttpServerRequest request = context.request();
+        String header = request.getHeader(HttpHeaders.CONTENT_LENGTH);
+        long length = header == null ? 0 : Long.parseLong(header);
+        if (request.method().equals(HttpMethod.POST) && context.normalizedPath().matches(DiagnosesResource.PATH + "/?")) {
+            // Quarkus has one limit for all paths. It stays small, for the bodies that are held in memory; an upload
+            // is counted as it is spooled.
+            request.headers().remove(HttpHeaders.CONTENT_LENGTH);
+            context.put(DECLARED_LENGTH, length);
+        } else if (length > maxBody) {
+            return Optional.of(new Refusal(413, "BODY_TOO_LARGE", "This call takes a body of at most " + maxBody + " bytes. Logs go to POST " + DiagnosesResource.PATH + "."));
+        }
+        return Optional.empty();
+    }
+
+    private static void refuse(RoutingContext context, Refusal refusal) {
+        UploadReceiver.dropBody(context);
+        context.response().setStatusCode(refusal.status()).putHeader(HttpHeaders.CONTENT_TYPE, Problem.MEDIA_TYPE).end(Json.encode(refusal.problem()));
+    }
+}

@@ -1,0 +1,60 @@
+package dev.stagedoctor.api;
+
+import dev.stagedoctor.diagnosis.hotkey.ConfirmedKeys;
+import dev.stagedoctor.diagnosis.hotkey.KeyCheck;
+import dev.stagedoctor.diagnosis.result.StageReport;
+import dev.stagedoctor.store.ConfirmedKeyEntity;
+import dev.stagedoctor.store.DiagnosisEntity;
+import dev.stagedoctor.store.Page;
+import dev.stagedoctor.store.StageBlock;
+import dev.stagedoctor.store.StageOutline;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.transaction.Transactional;
+import java.util.List;
+import java.util.Objects;
+import java.util.UUID;
+
+/** Reads the stages of a team's diagnoses, and keeps the hot keys that users confirm for them. */
+@ApplicationScoped
+@Transactional
+public class Stages {
+    public Page<StageReport> page(String team, UUID id, int limit, int offset) {
+        DiagnosisEntity diagnosis = DiagnosisEntity.owned(team, id);
+        Page<StageReport> page = StageBlock.page(id, limit, offset);
+        List<ConfirmedKeyEntity> confirmed = ConfirmedKeyEntity.of(id);
+        return new Page<>(page.items().stream().map(stage -> withKeys(diagnosis, stage, confirmed)).toList(), page.total());
+    }
+
+    public List<StageOutline> outline(String team, UUID id) {
+        return StageBlock.outline(DiagnosisEntity.owned(team, id).id);
+    }
+
+    public StageDetail one(String team, UUID id, int stageId, int attemptId) {
+        DiagnosisEntity diagnosis = DiagnosisEntity.owned(team, id);
+        StageBlock.Found found = StageBlock.findStage(id, stageId, attemptId);
+        return new StageDetail(withKeys(diagnosis, found.stage(), ConfirmedKeyEntity.of(id)), found.sample());
+    }
+
+    /** Counts that confirm nothing leave an earlier confirmation as it is. */
+    public KeyCountsResult confirm(String team, UUID id, int stageId, int attemptId, byte[] counts) {
+        DiagnosisEntity diagnosis = DiagnosisEntity.owned(team, id);
+        StageReport stage = StageBlock.findStage(id, stageId, attemptId).stage();
+        KeyCheck check = KeyCheck.of(stage, counts);
+        if (check.confirmed()) {
+            ConfirmedKeyEntity.replace(id, stageId, attemptId, check.keys());
+        }
+        return new KeyCountsResult(check.confirmed(), check.detail(), withKeys(diagnosis, stage, ConfirmedKeyEntity.of(id)));
+    }
+
+    public void forget(String team, UUID id, int stageId, int attemptId) {
+        ConfirmedKeyEntity.forget(DiagnosisEntity.owned(team, id).id, stageId, attemptId);
+    }
+
+    private static StageReport withKeys(DiagnosisEntity diagnosis, StageReport stage, List<ConfirmedKeyEntity> confirmed) {
+        return confirmed.stream()
+                .filter(keys -> keys.stageId == stage.stageId() && keys.attemptId == stage.attemptId())
+                .findFirst()
+                .map(keys -> ConfirmedKeys.apply(Objects.requireNonNull(diagnosis.readSummary()), stage, keys.readKeys()))
+                .orElse(stage);
+    }
+}

@@ -1,0 +1,11 @@
+package dev.stagedoctor.store;
+
+import dev.stagedoctor.diagnosis.result.Report;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Fired inside the one transaction that ends a diagnosis, so what an observer writes is stored with it or not at all.
+ *
+ * @param report absent where the diagnosis failed
+ */
+public record DiagnosisEnded(DiagnosisEntity diagnosis, @Nullable Report report) {}

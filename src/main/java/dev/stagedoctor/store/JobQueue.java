@@ -1,0 +1,86 @@
+package dev.stagedoctor.store;
+
+import dev.stagedoctor.config.ServiceSettings;
+import dev.stagedoctor.problem.Refusal;
+import io.quarkus.narayana.jta.runtime.TransactionConfiguration;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.transaction.Transactional;
+import java.util.UUID;
+
+/** The queue's way in, and its size. {@link Leases} hands its jobs out. */
+@ApplicationScoped
+public class JobQueue {
+    /** The channel that wakes idle workers. */
+    public static final String CHANNEL = "job_queued";
+
+    private final Sql sql;
+    private final UploadChunks chunks;
+    private final UploadKey key;
+    private final ServiceSettings.Queue settings;
+
+    JobQueue(Sql sql, UploadChunks chunks, UploadKey key, ServiceSettings settings) {
+        this.sql = sql;
+        this.chunks = chunks;
+        this.key = key;
+        this.settings = settings.queue();
+    }
+
+    /** The diagnoses that have not ended. */
+    public record Depth(long jobs, long bytes, double oldestSeconds) {}
+
+    public Depth depth() {
+        return sql.query("select count(*), coalesce(sum(bytes), 0), coalesce(extract(epoch from now() - min(queued_at)), 0) from job",
+                        row -> new Depth(row.getLong(1), row.getLong(2), row.getDouble(3)))
+                .get(0);
+    }
+
+    /** An upload larger than the whole queue may still wait in it alone. */
+    public void requireRoom(long bytes) {
+        Depth depth = depth();
+        if (depth.jobs() >= settings.maxJobs() || (depth.bytes() > 0 && depth.bytes() + bytes > settings.maxBytes().asLongValue())) {
+            throw full();
+        }
+    }
+
+    static Refusal full() {
+        return new Refusal(429, "QUEUE_FULL", "Too many logs are waiting to be diagnosed. Nothing was stored; send it again after the time in Retry-After.");
+    }
+
+    /**
+     * Stores the diagnosis, its upload and its job in one commit.
+     *
+     * @param running whether this replica is at work on it already, and so takes the lease
+     */
+    @Transactional
+    @TransactionConfiguration(timeout = 3600)
+    public Job add(Ticket ticket, Spool spool, boolean running) {
+        DiagnosisEntity.of(ticket, running ? Status.RUNNING : Status.QUEUED).persistAndFlush();
+        chunks.store(ticket.id(), spool);
+        Job.Upload upload = new Job.Upload(spool.size(), spool.parts(), key.id());
+        Submission submission = ticket.submission();
+        Job job = new Job(ticket.id(), UUID.randomUUID(), submission.team(), ticket.acceptedAt(), submission.attempt(), running ? 1 : 0, upload);
+        admit(upload.bytes());
+        sql.update("""
+                insert into job (diagnosis_id, attempt, bytes, parts, key_id, tries, lease, due_at, queued_at)
+                values (?, ?, ?, ?, ?, ?, ?, clock_timestamp() + make_interval(secs => ?), clock_timestamp())""",
+                job.id(), job.attempt(), upload.bytes(), StoredJson.pack(upload.parts()), upload.keyId(), job.tries(),
+                running ? job.lease() : null, running ? settings.lease().toSeconds() : 0L);
+        return job;
+    }
+
+    @Transactional
+    public void add(Ticket ticket, Job.Remote remote) {
+        DiagnosisEntity.of(ticket, Status.QUEUED).persistAndFlush();
+        admit(0);
+        sql.update("""
+                insert into job (diagnosis_id, attempt, bytes, source, source_request, tries, due_at, queued_at)
+                values (?, ?, 0, ?, ?, 0, now(), now())""",
+                ticket.id(), ticket.submission().attempt(), remote.source(), remote.request());
+    }
+
+    /** The lock makes the limits exact across replicas. It is taken last, so a large upload does not hold it long. */
+    private void admit(long bytes) {
+        sql.query("select pg_advisory_xact_lock('job'::regclass::bigint), pg_notify(?, '')", row -> true, CHANNEL);
+        requireRoom(bytes);
+    }
+}

@@ -1,0 +1,101 @@
+package dev.stagedoctor.store;
+
+import dev.stagedoctor.diagnosis.result.StageReport;
+import dev.stagedoctor.diagnosis.result.TaskSample;
+import dev.stagedoctor.problem.Refusal;
+import io.quarkus.hibernate.orm.panache.PanacheEntityBase;
+import jakarta.persistence.Entity;
+import jakarta.persistence.Id;
+import jakarta.persistence.Table;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Consecutive stages of a diagnosis. Outlines, reports and task samples are packed apart, as they are read apart. */
+@Entity
+@Table(name = "stage_block")
+public class StageBlock extends PanacheEntityBase {
+    private static final int STAGES_IN_BLOCK = 50;
+
+    @Id
+    UUID id;
+
+    UUID diagnosisId;
+    int firstPosition;
+    int endPosition;
+    int lowestStage;
+    int highestStage;
+    byte[] outlines;
+    byte[] stages;
+    byte[] samples;
+
+    static List<StageBlock> pack(UUID diagnosisId, List<StageReport> all) {
+        List<StageBlock> blocks = new ArrayList<>();
+        for (int first = 0; first < all.size(); first += STAGES_IN_BLOCK) {
+            List<StageReport> some = all.subList(first, Math.min(all.size(), first + STAGES_IN_BLOCK));
+            java.util.IntSummaryStatistics ids = some.stream().mapToInt(StageReport::stageId).summaryStatistics();
+            StageBlock block = new StageBlock();
+            block.id = UUID.randomUUID();
+            block.diagnosisId = diagnosisId;
+            block.firstPosition = first;
+            block.endPosition = first + some.size();
+            block.lowestStage = ids.getMin();
+            block.highestStage = ids.getMax();
+            block.outlines = StoredJson.pack(some.stream().map(StageOutline::of).toList());
+            block.stages = StoredJson.pack(some);
+            block.samples = StoredJson.pack(some.stream().map(StageReport::sample).toList());
+            blocks.add(block);
+        }
+        return blocks;
+    }
+
+    public static Page<StageReport> page(UUID diagnosisId, int limit, int offset) {
+        Integer total = getEntityManager()
+                .createQuery("select coalesce(max(endPosition), 0) from StageBlock where diagnosisId = ?1", Integer.class)
+                .setParameter(1, diagnosisId)
+                .getSingleResult();
+        List<Object[]> blocks = getEntityManager()
+                .createQuery("select firstPosition, stages from StageBlock where diagnosisId = ?1 and endPosition > ?2 and firstPosition < ?3 order by firstPosition", Object[].class)
+                .setParameter(1, diagnosisId)
+                .setParameter(2, offset)
+                .setParameter(3, (int) Math.min(total, (long) offset + limit))
+                .getResultList();
+        List<StageReport> items = blocks.stream()
+                .flatMap(block -> Arrays.stream(StoredJson.unpack((byte[]) block[1], StageReport[].class)).skip(Math.max(0, offset - (int) block[0])))
+                .limit(limit)
+                .toList();
+        return new Page<>(items, total);
+    }
+
+    public static List<StageOutline> outline(UUID diagnosisId) {
+        return getEntityManager()
+                .createQuery("select outlines from StageBlock where diagnosisId = ?1 order by firstPosition", byte[].class)
+                .setParameter(1, diagnosisId)
+                .getResultList()
+                .stream()
+                .flatMap(packed -> Arrays.stream(StoredJson.unpack(packed, StageOutline[].class)))
+                .toList();
+    }
+
+    /** A stage attempt and the block that holds it. */
+    public record Found(StageReport stage, StageBlock block, int index) {
+        public @Nullable TaskSample sample() {
+            return StoredJson.unpack(block.samples, TaskSample[].class)[index];
+        }
+    }
+
+    public static Found findStage(UUID diagnosisId, int stageId, int attemptId) {
+        List<StageBlock> blocks = list("diagnosisId = ?1 and ?2 between lowestStage and highestStage", diagnosisId, stageId);
+        for (StageBlock block : blocks) {
+            StageReport[] reports = StoredJson.unpack(block.stages, StageReport[].class);
+            for (int i = 0; i < reports.length; i++) {
+                if (reports[i].stageId() == stageId && reports[i].attemptId() == attemptId) {
+                    return new Found(reports[i], block, i);
+                }
+            }
+        }
+        throw Refusal.notFound("This diagnosis has no attempt " + attemptId + " of stage " + stageId + ". Its /stages lists those that ran.");
+    }
+}

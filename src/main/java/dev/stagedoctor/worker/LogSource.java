@@ -1,0 +1,37 @@
+package dev.stagedoctor.worker;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.time.Duration;
+import java.time.Instant;
+
+/** A bean that fetches logs which clients name rather than upload. See {@link Intake#acceptRemote}. */
+public interface LogSource {
+    /** Stored with each job, so it must not change. */
+    String name();
+
+    /**
+     * Writes the log's bytes. Throws {@code BadInputException} to fail the diagnosis, or {@link NotYet} to be asked
+     * again. Anything else uses up one of the job's tries.
+     */
+    void fetch(Fetch fetch, OutputStream target) throws IOException;
+
+    /** What was asked for, by whom and when. */
+    record Fetch(String team, String request, Instant acceptedAt) {}
+
+    /** The log may be there later. Waiting holds no thread and uses up no try. */
+    final class NotYet extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+
+        private final Duration delay;
+
+        public NotYet(Duration delay) {
+            super(null, null, false, false);
+            this.delay = delay;
+        }
+
+        public Duration delay() {
+            return delay;
+        }
+    }
+}
