@@ -36,6 +36,8 @@ public class TestService implements QuarkusTestResourceLifecycleManager {
                     .map(team -> team + ":write:" + Secrets.sha256Hex(Client.key(team)) + "," + team + ":read:" + Secrets.sha256Hex(Client.readKey(team)))
                     .collect(Collectors.joining(",")));
             settings.put("quarkus.flyway.clean-at-start", "true");
+            settings.put("stagedoctor.queue.max-jobs", "200");
+            settings.put("stagedoctor.limits.upload-silence", "2s");
             settings.put("quarkus.oidc.public-key", Base64.getEncoder().encodeToString(signing.getPublic().getEncoded()));
             settings.put(SIGNING_KEY, Base64.getEncoder().encodeToString(signing.getPrivate().getEncoded()));
             return settings;
