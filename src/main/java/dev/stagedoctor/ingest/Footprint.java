@@ -24,10 +24,18 @@ public final class Footprint {
         this.lease = lease;
     }
 
-    public void addTask(Tasks.Row row) {
+    /** Adds the row to its stage's tasks, and gives its number there. */
+    public int addTask(Tasks into, Tasks.Row row) {
         limits.checkTasks(++tasks);
+        int placements = into.placements().size();
+        int number = into.add(row);
         addBytes(TASK_BYTES);
         addText(row.failure);
+        if (into.placements().size() > placements) {
+            addText(row.placement.executor());
+            addText(row.placement.host());
+        }
+        return number;
     }
 
     public void addStage() {

@@ -22,9 +22,21 @@ public record Input(String name, long size, Opener opener) {
         InputStream open() throws IOException;
     }
 
+    /** Lets an archive be read where it lies, rather than from a copy. */
+    public record LocalFile(Path path) implements Opener {
+        @Override
+        public InputStream open() throws IOException {
+            return Files.newInputStream(path);
+        }
+    }
+
     public static Input of(Path file) {
+        return of(file.toString(), file);
+    }
+
+    public static Input of(String name, Path file) {
         long size = Files.isRegularFile(file) ? file.toFile().length() : UNKNOWN_SIZE;
-        return new Input(file.toString(), size, () -> Files.newInputStream(file));
+        return new Input(name, size, new LocalFile(file));
     }
 
     public static Input of(String name, byte[] bytes) {

@@ -17,15 +17,15 @@ public record Limits(
     public static final Limits DEFAULTS = new Limits(10L << 30, 100L << 30, 256L << 20, 2000, 10_000, 20_000_000, 200_000);
 
     public void checkUpload(long bytes) {
-        check(bytes, uploadBytes, "UPLOAD_TOO_LARGE", "The input has more than %,d bytes", "upload-bytes");
+        check(bytes, uploadBytes, "UPLOAD_TOO_LARGE", "The input has more than %,d bytes", "upload-size");
     }
 
     public void checkUnpacked(long bytes) {
-        check(bytes, unpackedBytes, "UNPACKED_TOO_LARGE", "The input unpacks to more than %,d bytes", "unpacked-bytes");
+        check(bytes, unpackedBytes, "UNPACKED_TOO_LARGE", "The input unpacks to more than %,d bytes", "unpacked-size");
     }
 
     public void checkLine(long bytes) {
-        check(bytes, lineBytes, "LINE_TOO_LONG", "A line has more than %,d bytes", "line-bytes");
+        check(bytes, lineBytes, "LINE_TOO_LONG", "A line has more than %,d bytes", "line-length");
     }
 
     public void checkNesting(int levels) {

@@ -2,13 +2,18 @@ package dev.stagedoctor.ingest;
 
 import dev.stagedoctor.ingest.container.Allowance;
 import dev.stagedoctor.ingest.container.Content;
-import dev.stagedoctor.ingest.container.Kind;
-import dev.stagedoctor.ingest.eventlog.EventLogReader;
+import dev.stagedoctor.ingest.container.Folders;
+import dev.stagedoctor.run.BadInputException;
 import dev.stagedoctor.run.Run;
 import java.nio.file.Path;
 import java.util.List;
 
-/** Reads bytes into a run. */
+/**
+ * Reads event logs and stage JSON, in any container, into a run. Threads can share it.
+ *
+ * <p>What is wrong with the bytes is thrown as {@link BadInputException}. A failure of an input's own stream is passed
+ * on, an {@code IOException} as {@code UncheckedIOException}.
+ */
 public final class RunReader {
     private final Limits limits;
 
@@ -16,6 +21,7 @@ public final class RunReader {
         this.limits = limits;
     }
 
+    /** Refuses an input whose first bytes show that it cannot be read. Any archive passes. */
     public void check(Input input) {
         try (Content content = Content.open(input, new Allowance(limits, true))) {
             if (!content.kind().isReadable()) {
@@ -24,8 +30,9 @@ public final class RunReader {
         }
     }
 
+    /** The file at the path, or all files under it. */
     public List<Input> inputsAt(Path path) {
-        return List.of(Input.of(path));
+        return Folders.filesAt(path, limits);
     }
 
     public Run read(Path path) {
@@ -33,14 +40,7 @@ public final class RunReader {
     }
 
     public Run read(List<Input> inputs, ReadOptions options) {
-        Input input = inputs.get(0);
-        try (Content content = Content.open(input, new Allowance(limits, true));
-                EventLogReader log = new EventLogReader(limits, options)) {
-            if (content.kind() != Kind.EVENT_LOG) {
-                throw content.kind().refusal();
-            }
-            log.read(content, "", true, () -> options.progress().update(content.consumed(), input.size()));
-            return log.finish(List.of());
-        }
+        limits.checkUpload(inputs.stream().mapToLong(input -> Math.max(0, input.size())).sum());
+        return new Reading(limits, options).read(inputs);
     }
 }

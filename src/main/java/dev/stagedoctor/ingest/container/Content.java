@@ -7,6 +7,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -148,11 +149,8 @@ public final class Content extends InputStream {
 
     @Override
     public void close() {
-        try {
-            top.close();
-            raw.close();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+        while (!layers.isEmpty()) {
+            IOUtils.closeQuietly(layers.remove(layers.size() - 1));
         }
     }
 }

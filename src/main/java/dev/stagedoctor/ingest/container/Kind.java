@@ -11,7 +11,7 @@ public enum Kind {
     STAGE_JSON(""),
     ZIP(""),
     TAR(""),
-    EMPTY("is empty. Spark writes a running application's log in blocks, so a young one can be"),
+    EMPTY("is empty"),
     UNDECODABLE("is compressed, but is cut or damaged before its first line"),
     DRIVER_LOG("looks like a driver's or executor's text log. The event log is another file, which Spark writes"
             + " to spark.eventLog.dir when spark.eventLog.enabled is true"),
@@ -43,9 +43,17 @@ public enum Kind {
         return description.isEmpty();
     }
 
+    public boolean isArchive() {
+        return this == ZIP || this == TAR;
+    }
+
     public BadInputException refusal() {
+        return refusal("The input");
+    }
+
+    BadInputException refusal(String subject) {
         String code = this == EMPTY ? "EMPTY_INPUT" : this == UNDECODABLE ? "DAMAGED_INPUT" : "NOT_A_LOG";
-        return new BadInputException(code, "The input " + description + ". " + ACCEPTED);
+        return new BadInputException(code, subject + " " + description + ". " + ACCEPTED);
     }
 
     static Kind of(byte[] head) {

@@ -51,7 +51,7 @@ public final class EventLogReader implements AutoCloseable {
 
     /** Reads only as far as it takes to tell whose log the file is. Use the reader for nothing else. */
     public LogHead readHead(Content content) {
-        Worker worker = new Worker(new File(content, "", true), tools.get(0));
+        Worker worker = new Worker(new File(content, ""), tools.get(0));
         while (!histories.get(0).isPastHead() && worker.take()) {
             worker.work();
             worker.handIn();
@@ -67,12 +67,18 @@ public final class EventLogReader implements AutoCloseable {
      */
     public void read(Content content, String label, boolean isLast, Runnable onProgress) {
         history.application.logStartedInThisFile = false;
-        File file = new File(content, label.isEmpty() ? "" : " of " + label, isLast);
+        File file = new File(content, label.isEmpty() ? "" : " of " + label);
         InTurns.run(tools.stream().map(own -> new Worker(file, own)).toList(), onProgress);
+        boolean endsInMidLine = isLast && file.lastDamagedLine > 0 && file.lastDamagedLine == file.lastFilledLine;
+        if (endsInMidLine) {
+            history.gaps.cutAtEnd("The log ends in the middle of line " + file.lastDamagedLine + file.suffix + ".");
+        } else {
+            file.reportDamage();
+        }
         String where = "after line " + file.linesDone + file.suffix;
         if (content.ending() == Content.Ending.DAMAGED || (content.ending() == Content.Ending.CUT && !isLast)) {
             addGap(new Warning("DAMAGED_FILE", "The compressed data is damaged " + where + ". The rest of that file is missing."));
-        } else if (content.ending() == Content.Ending.CUT && !file.isCut) {
+        } else if (content.ending() == Content.Ending.CUT && !endsInMidLine) {
             history.gaps.cutAtEnd("The log ends in the middle of compressed data, " + where + ".");
         }
     }
@@ -108,14 +114,21 @@ public final class EventLogReader implements AutoCloseable {
     private final class File {
         final Lines lines;
         final String suffix;
-        final boolean isLast;
         long linesDone;
-        boolean isCut;
+        long lastFilledLine;
 
-        File(Content content, String suffix, boolean isLast) {
+        /** Held back, or 0, because it may turn out to be the cut end of the log. */
+        long lastDamagedLine;
+
+        File(Content content, String suffix) {
             this.lines = new Lines(content, limits);
             this.suffix = suffix;
-            this.isLast = isLast;
+        }
+
+        void reportDamage() {
+            if (lastDamagedLine > 0) {
+                history.gaps.damaged("line " + lastDamagedLine + suffix);
+            }
         }
     }
 
@@ -123,7 +136,6 @@ public final class EventLogReader implements AutoCloseable {
         private final File file;
         private final Tools own;
         private List<EventParser.Line> parsed = List.of();
-        private boolean endsInMidLine;
 
         Worker(File file, Tools own) {
             this.file = file;
@@ -136,7 +148,6 @@ public final class EventLogReader implements AutoCloseable {
                 return false;
             }
             file.lines.fill(own.chunk);
-            endsInMidLine = file.lines.endsInMidLine();
             return own.chunk.length() > 0;
         }
 
@@ -151,8 +162,11 @@ public final class EventLogReader implements AutoCloseable {
                 try {
                     apply(line.event());
                 } catch (DamagedJson e) {
-                    reportDamage("line " + (file.linesDone + line.number()) + file.suffix);
+                    noteDamage(file.linesDone + line.number());
                 }
+            }
+            if (own.parser.lastFilledLine() > 0) {
+                file.lastFilledLine = file.linesDone + own.parser.lastFilledLine();
             }
             file.linesDone += own.parser.lineCount();
         }
@@ -167,13 +181,9 @@ public final class EventLogReader implements AutoCloseable {
             events++;
         }
 
-        private void reportDamage(String where) {
-            if (endsInMidLine && file.isLast) {
-                file.isCut = true;
-                history.gaps.cutAtEnd("The log ends in the middle of " + where + ".");
-            } else {
-                history.gaps.damaged(where);
-            }
+        private void noteDamage(long line) {
+            file.reportDamage();
+            file.lastDamagedLine = line;
             if (++damagedLines > Math.max(DAMAGED_LINES_TOLERATED, events)) {
                 throw notEvents();
             }

@@ -16,6 +16,7 @@ final class EventParser {
     private final StageParser stages;
     private final List<Line> parsed = new ArrayList<>();
     private int lineCount;
+    private int lastFilledLine;
 
     /** An event and its line in the chunk, from 1. */
     record Line(int number, Event event) {}
@@ -34,6 +35,7 @@ final class EventParser {
     List<Line> parse(Chunk chunk) {
         parsed.clear();
         lineCount = 0;
+        lastFilledLine = 0;
         byte[] bytes = chunk.bytes();
         int start = 0;
         while (start < chunk.length()) {
@@ -50,10 +52,16 @@ final class EventParser {
         return lineCount;
     }
 
+    /** The last line of that chunk that was not blank, or 0. */
+    int lastFilledLine() {
+        return lastFilledLine;
+    }
+
     private int parseLine(byte[] bytes, int start) {
         try {
             json.moveTo(bytes, start);
             while (json.peek() != '\n') {
+                lastFilledLine = lineCount;
                 Event event = parseEvent(bytes);
                 if (!event.equals(Event.IGNORED)) {
                     parsed.add(new Line(lineCount, event));

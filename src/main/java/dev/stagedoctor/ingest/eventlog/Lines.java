@@ -14,7 +14,6 @@ final class Lines {
     private final Limits limits;
     private byte[] startOfNextLine = {};
     private boolean isExhausted;
-    private boolean endsInMidLine;
 
     Lines(Content content, Limits limits) {
         this.content = content;
@@ -23,11 +22,6 @@ final class Lines {
 
     boolean isExhausted() {
         return isExhausted;
-    }
-
-    /** Whether the last line had no line feed of its own. */
-    boolean endsInMidLine() {
-        return endsInMidLine;
     }
 
     void fill(Chunk chunk) {
@@ -60,8 +54,7 @@ final class Lines {
             return;
         }
         isExhausted = true;
-        endsInMidLine = end > 0;
-        if (endsInMidLine) {
+        if (end > 0) {
             chunk.bytes()[end] = '\n';
             chunk.setLength(end + 1);
         }

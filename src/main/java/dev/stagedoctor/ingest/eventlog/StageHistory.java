@@ -46,9 +46,7 @@ final class StageHistory {
     }
 
     void addTask(Tasks.Row task, @Nullable Span accumulables) {
-        int places = tasks.placements().size();
-        int row = tasks.add(task);
-        footprint.addObjects(2 * (tasks.placements().size() - places));
+        int row = footprint.addTask(tasks, task);
         if (task.outcome == Outcome.SUCCESS) {
             successes++;
         }

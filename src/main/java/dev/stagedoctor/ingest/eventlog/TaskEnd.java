@@ -148,7 +148,6 @@ final class TaskEnd implements Event {
 
     @Override
     public void applyTo(History history) {
-        history.footprint.addTask(row);
         history.saw(row.finishMs);
         history.stage(stageId, stageAttempt).addTask(row, accumulables);
         if (!peaks.equals(Peaks.NONE)) {
