@@ -18,14 +18,18 @@ public final class Tasks {
     private final List<Placement> placements = new ArrayList<>();
     private final Map<Placement, Integer> placementIndexes = new HashMap<>();
     private final Map<Integer, String> failures = new HashMap<>();
-    private final long[][] metrics = new long[METRICS][4];
-    private long[] launchMs = new long[4];
-    private long[] finishMs = new long[4];
-    private int[] partition = new int[4];
-    private int[] placement = new int[4];
-    private byte[] outcome = new byte[4];
-    private boolean[] speculative = new boolean[4];
+    private final Column[] metrics = new Column[METRICS];
+    private final Column launchMs = new Column();
+    private final Column finishMs = new Column();
+    private final Column partition = new Column();
+    private final Column placement = new Column();
+    private final Column outcome = new Column();
+    private final Column speculative = new Column();
     private int size;
+
+    public Tasks() {
+        Arrays.setAll(metrics, metric -> new Column());
+    }
 
     /** Where a task ran. An input that does not say leaves the names empty. */
     public record Placement(String executor, String host) {}
@@ -51,18 +55,16 @@ public final class Tasks {
 
     /** Copies the row in, and returns its number. */
     public int add(Row row) {
-        if (size == launchMs.length) {
-            resize(size + Math.max(4, size / 2));
-        }
         for (int metric = 0; metric < METRICS; metric++) {
-            metrics[metric][size] = row.metrics[metric];
+            metrics[metric].add(size, row.metrics[metric]);
         }
-        launchMs[size] = row.launchMs;
-        finishMs[size] = row.finishMs;
-        partition[size] = row.partition;
-        placement[size] = placementIndexes.computeIfAbsent(row.placement, this::addPlacement);
-        outcome[size] = (byte) row.outcome.ordinal();
-        speculative[size] = row.speculative;
+        launchMs.add(size, row.launchMs);
+        finishMs.add(size, row.finishMs);
+        partition.add(size, row.partition);
+        Integer known = placementIndexes.get(row.placement);
+        placement.add(size, known == null ? addPlacement(row.placement) : known);
+        outcome.add(size, row.outcome.ordinal());
+        speculative.add(size, row.speculative ? 1 : 0);
         if (row.failure != null) {
             failures.put(size, row.failure);
         }
@@ -70,18 +72,9 @@ public final class Tasks {
     }
 
     private int addPlacement(Placement added) {
+        placementIndexes.put(added, placements.size());
         placements.add(added);
         return placements.size() - 1;
-    }
-
-    private void resize(int capacity) {
-        Arrays.setAll(metrics, metric -> Arrays.copyOf(metrics[metric], capacity));
-        launchMs = Arrays.copyOf(launchMs, capacity);
-        finishMs = Arrays.copyOf(finishMs, capacity);
-        partition = Arrays.copyOf(partition, capacity);
-        placement = Arrays.copyOf(placement, capacity);
-        outcome = Arrays.copyOf(outcome, capacity);
-        speculative = Arrays.copyOf(speculative, capacity);
     }
 
     public int size() {
@@ -89,20 +82,25 @@ public final class Tasks {
     }
 
     public long get(Metric metric, int row) {
-        return metrics[metric.ordinal()][row];
+        return metrics[metric.ordinal()].get(row);
+    }
+
+    /** Whether all rows have the same figure, or all lack it. */
+    public boolean isConstant(Metric metric) {
+        return metrics[metric.ordinal()].isConstant();
     }
 
     public long launchMs(int row) {
-        return launchMs[row];
+        return launchMs.get(row);
     }
 
     public long finishMs(int row) {
-        return finishMs[row];
+        return finishMs.get(row);
     }
 
     /** From launch to finish, or the run time where the input has no clock times. */
     public long durationMs(int row) {
-        return launchMs[row] >= 0 && finishMs[row] >= launchMs[row] ? finishMs[row] - launchMs[row] : known(Metric.RUN_TIME, row);
+        return launchMs(row) >= 0 && finishMs(row) >= launchMs(row) ? finishMs(row) - launchMs(row) : known(Metric.RUN_TIME, row);
     }
 
     /** For sums, where a figure that is absent adds nothing. */
@@ -124,18 +122,18 @@ public final class Tasks {
         long[] first = new long[placements.size()];
         Arrays.fill(first, Long.MAX_VALUE);
         for (int row = 0; row < size; row++) {
-            first[placement[row]] = Math.min(first[placement[row]], finishMs[row]);
+            first[placement(row)] = Math.min(first[placement(row)], finishMs(row));
         }
         return first;
     }
 
     public int partition(int row) {
-        return partition[row];
+        return (int) partition.get(row);
     }
 
     /** The task's index in {@link #placements()}. */
     public int placement(int row) {
-        return placement[row];
+        return (int) placement.get(row);
     }
 
     public List<Placement> placements() {
@@ -143,11 +141,11 @@ public final class Tasks {
     }
 
     public Outcome outcome(int row) {
-        return OUTCOMES[outcome[row]];
+        return OUTCOMES[(int) outcome.get(row)];
     }
 
     public boolean speculative(int row) {
-        return speculative[row];
+        return speculative.get(row) != 0;
     }
 
     public @Nullable String failure(int row) {

@@ -1,0 +1,8 @@
+package dev.stagedoctor.cli;
+
+/** How the command line prints a diagnosis. */
+enum Format {
+    TEXT,
+    MARKDOWN,
+    JSON
+}

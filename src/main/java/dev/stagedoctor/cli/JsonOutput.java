@@ -1,0 +1,45 @@
+package dev.stagedoctor.cli;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import com.fasterxml.jackson.core.StreamWriteFeature;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import dev.stagedoctor.diagnosis.result.StageReport;
+import dev.stagedoctor.diagnosis.result.Summary;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.util.List;
+
+/** A diagnosis with the API's field names, and its stages inside it. */
+final class JsonOutput {
+    record Succeeded(String status, @JsonUnwrapped Summary summary, List<StageReport> stages) {}
+
+    record Failed(String status, Fault error) {}
+
+    record Fault(String code, String detail) {}
+
+    private JsonOutput() {}
+
+    static void succeeded(PrintWriter out, Summary summary, List<StageReport> stages) {
+        write(out, new Succeeded("SUCCEEDED", summary, stages));
+    }
+
+    static void failed(PrintWriter out, String code, String detail) {
+        write(out, new Failed("FAILED", new Fault(code, detail)));
+    }
+
+    private static void write(PrintWriter out, Object answer) {
+        try {
+            JsonMapper.builder()
+                    .defaultPropertyInclusion(JsonInclude.Value.construct(JsonInclude.Include.NON_NULL, JsonInclude.Include.ALWAYS))
+                    .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
+                    .build()
+                    .writerWithDefaultPrettyPrinter()
+                    .writeValue(out, answer);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        out.println();
+    }
+}

@@ -1,0 +1,40 @@
+package dev.stagedoctor.cli;
+
+import dev.stagedoctor.diagnosis.result.Report;
+import dev.stagedoctor.diagnosis.result.StageReport;
+import dev.stagedoctor.report.ReportFormat;
+import dev.stagedoctor.run.BadInputException;
+import java.io.PrintWriter;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Prints a report, or why there is none. */
+record Printer(Format format, PrintWriter out, PrintWriter err) {
+
+    /** @param stageId the stage whose attempts to print, if not the whole run */
+    void print(Report report, @Nullable Integer stageId) {
+        List<StageReport> stages = report.stages().stream()
+                .filter(stage -> stageId == null || stage.stageId() == stageId)
+                .toList();
+        if (stageId != null && stages.isEmpty()) {
+            throw new BadInputException("NO_SUCH_STAGE", "No stage " + stageId + " ran in this input.");
+        }
+        if (format == Format.JSON) {
+            JsonOutput.succeeded(out, report.summary(), stages);
+            return;
+        }
+        ReportFormat forPeople = format == Format.MARKDOWN ? ReportFormat.MARKDOWN : ReportFormat.TEXT;
+        if (stageId == null) {
+            out.print(forPeople.render(report.summary()));
+        } else {
+            out.print(String.join("\n", stages.stream().map(forPeople::render).toList()));
+        }
+    }
+
+    void printFailure(String code, String detail) {
+        err.println(detail + " [" + code + "]");
+        if (format == Format.JSON) {
+            JsonOutput.failed(out, code, detail);
+        }
+    }
+}
