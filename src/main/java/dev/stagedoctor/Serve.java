@@ -16,10 +16,14 @@ final class Serve {
     static int run(String... args) {
         if (args.length > 1) {
             System.err.println("Usage: stagedoctor serve");
-            System.err.println("It takes its settings from the environment, such as QUARKUS_HTTP_PORT=8081. See docs/settings.md.");
+            System.err.println(
+                    "It takes its settings from the environment, such as QUARKUS_HTTP_PORT=8081. See docs/settings.md.");
             return 2;
         }
-        Config config = new SmallRyeConfigBuilder().addDefaultSources().addDefaultInterceptors().build();
+        Config config = new SmallRyeConfigBuilder()
+                .addDefaultSources()
+                .addDefaultInterceptors()
+                .build();
         if (config.getOptionalValue(EmbeddedPostgres.URL_SETTING, String.class).isPresent()) {
             return runQuarkus();
         }
@@ -31,7 +35,8 @@ final class Serve {
             database.settings().forEach(System::setProperty);
             return runQuarkus();
         } catch (IOException e) {
-            System.err.println("The embedded database in " + folder + " cannot run: " + (e.getClass() == IOException.class ? e.getMessage() : e));
+            System.err.println("The embedded database in " + folder + " cannot run: "
+                    + (e.getClass() == IOException.class ? e.getMessage() : e));
             return 1;
         } finally {
             stopped.complete(true);

@@ -53,6 +53,12 @@ public final class Client {
 
     /** Returns the id of the log's finished diagnosis. */
     public static String diagnose(String team, String logName) {
-        return sending(team, log(logName)).post(DIAGNOSES + "?wait=60").then().statusCode(200).body("status", equalTo("SUCCEEDED")).extract().path("id");
+        return sending(team, log(logName))
+                .post(DIAGNOSES + "?wait=60")
+                .then()
+                .statusCode(200)
+                .body("status", equalTo("SUCCEEDED"))
+                .extract()
+                .path("id");
     }
 }

@@ -32,14 +32,21 @@ public class TestService implements QuarkusTestResourceLifecycleManager {
             KeyPair signing = KeyPairGenerator.getInstance("RSA").generateKeyPair();
             Map<String, String> settings = new HashMap<>(database.settings());
             settings.put("stagedoctor.data-dir", FOLDER.toString());
-            settings.put("stagedoctor.api-keys", Client.TEAMS.stream()
-                    .map(team -> team + ":write:" + Secrets.sha256Hex(Client.key(team)) + "," + team + ":read:" + Secrets.sha256Hex(Client.readKey(team)))
-                    .collect(Collectors.joining(",")));
+            settings.put(
+                    "stagedoctor.api-keys",
+                    Client.TEAMS.stream()
+                            .map(team -> team + ":write:" + Secrets.sha256Hex(Client.key(team)) + "," + team + ":read:"
+                                    + Secrets.sha256Hex(Client.readKey(team)))
+                            .collect(Collectors.joining(",")));
             settings.put("quarkus.flyway.clean-at-start", "true");
             settings.put("stagedoctor.queue.max-jobs", "200");
             settings.put("stagedoctor.limits.upload-silence", "2s");
-            settings.put("quarkus.oidc.public-key", Base64.getEncoder().encodeToString(signing.getPublic().getEncoded()));
-            settings.put(SIGNING_KEY, Base64.getEncoder().encodeToString(signing.getPrivate().getEncoded()));
+            settings.put(
+                    "quarkus.oidc.public-key",
+                    Base64.getEncoder().encodeToString(signing.getPublic().getEncoded()));
+            settings.put(
+                    SIGNING_KEY,
+                    Base64.getEncoder().encodeToString(signing.getPrivate().getEncoded()));
             return settings;
         } catch (IOException | GeneralSecurityException e) {
             throw new IllegalStateException(e);

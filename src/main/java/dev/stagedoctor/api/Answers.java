@@ -37,16 +37,26 @@ public class Answers {
     CompletionStage<Response> accepted(String team, UUID id, Duration wait, Representation form) {
         return await(team, id, wait)
                 // The upload is committed. An error now would only make its client send it twice.
-                .exceptionallyCompose(failure -> Causes.isOutage(failure) ? CompletableFuture.completedFuture(Diagnosis.unread(id)) : CompletableFuture.failedFuture(failure))
-                .thenApply(diagnosis -> answer(diagnosis, form).status(diagnosis.status().ended() ? 200 : 202).header(HttpHeaders.LOCATION, address(id)).build());
+                .exceptionallyCompose(failure -> Causes.isOutage(failure)
+                        ? CompletableFuture.completedFuture(Diagnosis.unread(id))
+                        : CompletableFuture.failedFuture(failure))
+                .thenApply(diagnosis -> answer(diagnosis, form)
+                        .status(diagnosis.status().ended() ? 200 : 202)
+                        .header(HttpHeaders.LOCATION, address(id))
+                        .build());
     }
 
     CompletionStage<Response> current(String team, UUID id, Duration wait, Representation form) {
-        return await(team, id, wait).thenApply(diagnosis -> answer(diagnosis, form).build());
+        return await(team, id, wait)
+                .thenApply(diagnosis -> answer(diagnosis, form).build());
     }
 
     private CompletableFuture<Diagnosis> await(String team, UUID id, Duration wait) {
-        return waiters.await(id, wait, () -> diagnoses.get(team, id), diagnosis -> diagnosis.status().ended());
+        return waiters.await(
+                id,
+                wait,
+                () -> diagnoses.get(team, id),
+                diagnosis -> diagnosis.status().ended());
     }
 
     private static String address(UUID id) {
@@ -55,7 +65,8 @@ public class Answers {
 
     private static Response.ResponseBuilder answer(Diagnosis diagnosis, Representation form) {
         Gate gate = diagnosis.gate();
-        return form.of(diagnosis, format -> words(diagnosis, format)).header(GATE_HEADER, gate == null ? null : gate.status());
+        return form.of(diagnosis, format -> words(diagnosis, format))
+                .header(GATE_HEADER, gate == null ? null : gate.status());
     }
 
     private static String words(Diagnosis diagnosis, ReportFormat format) {
@@ -63,10 +74,12 @@ public class Answers {
         Problem error = diagnosis.error();
         Gate gate = diagnosis.gate();
         if (summary == null && error == null) {
-            return "The diagnosis is " + diagnosis.status().name().toLowerCase(Locale.ROOT) + ". Ask again: " + address(diagnosis.id()) + "?wait=60\n";
+            return "The diagnosis is " + diagnosis.status().name().toLowerCase(Locale.ROOT) + ". Ask again: "
+                    + address(diagnosis.id()) + "?wait=60\n";
         }
         String report = summary == null ? "" : format.render(summary) + "\n";
-        String rest = (error == null ? "" : "The diagnosis failed (" + error.code() + "): " + error.detail() + "\n") + (gate == null ? "" : GateText.render(gate));
+        String rest = (error == null ? "" : "The diagnosis failed (" + error.code() + "): " + error.detail() + "\n")
+                + (gate == null ? "" : GateText.render(gate));
         // These lines hold names from the log. As an indented block they stay text in Markdown.
         return report + (format == ReportFormat.MARKDOWN && !rest.isEmpty() ? "---\n\n" + rest.indent(4) : rest);
     }

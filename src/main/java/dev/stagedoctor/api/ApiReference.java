@@ -20,16 +20,25 @@ public class ApiReference implements OASFilter {
     @Override
     public Operation filterOperation(Operation operation) {
         APIResponses responses = operation.getResponses();
-        responses.addAPIResponse("default", OASFactory.createAPIResponse().description("The request was refused. The code and the detail say why."));
+        responses.addAPIResponse(
+                "default",
+                OASFactory.createAPIResponse()
+                        .description("The request was refused. The code and the detail say why."));
         responses.getAPIResponses().forEach((status, response) -> {
             Content content = response.getContent();
             if (!status.startsWith("2")) {
-                response.setContent(OASFactory.createContent().addMediaType(Problem.MEDIA_TYPE,
-                        OASFactory.createMediaType().schema(OASFactory.createSchema().ref("Problem"))));
+                response.setContent(OASFactory.createContent()
+                        .addMediaType(
+                                Problem.MEDIA_TYPE,
+                                OASFactory.createMediaType()
+                                        .schema(OASFactory.createSchema().ref("Problem"))));
             } else if (content != null) {
                 for (String words : List.of(MediaType.TEXT_PLAIN, Representation.MARKDOWN_TYPE)) {
                     if (content.hasMediaType(words)) {
-                        content.addMediaType(words, OASFactory.createMediaType().schema(OASFactory.createSchema().addType(Schema.SchemaType.STRING)));
+                        content.addMediaType(
+                                words,
+                                OASFactory.createMediaType()
+                                        .schema(OASFactory.createSchema().addType(Schema.SchemaType.STRING)));
                     }
                 }
             }
@@ -39,8 +48,15 @@ public class ApiReference implements OASFilter {
 
     @Override
     public void filterOpenAPI(OpenAPI api) {
-        api.getComponents().setSecuritySchemes(Map.of("bearer", OASFactory.createSecurityScheme()
-                .type(SecurityScheme.Type.HTTP).scheme("bearer").description("An API key or an OIDC token, where the service has credentials configured.")));
-        api.setSecurity(List.of(OASFactory.createSecurityRequirement().addScheme("bearer"), OASFactory.createSecurityRequirement()));
+        api.getComponents()
+                .setSecuritySchemes(Map.of(
+                        "bearer",
+                        OASFactory.createSecurityScheme()
+                                .type(SecurityScheme.Type.HTTP)
+                                .scheme("bearer")
+                                .description(
+                                        "An API key or an OIDC token, where the service has credentials configured.")));
+        api.setSecurity(List.of(
+                OASFactory.createSecurityRequirement().addScheme("bearer"), OASFactory.createSecurityRequirement()));
     }
 }

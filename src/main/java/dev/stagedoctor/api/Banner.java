@@ -12,15 +12,21 @@ import org.jboss.logging.Logger;
 @ApplicationScoped
 class Banner {
     void print(@ObservesAsync HttpServerStart started, SignIn signIn, Config config) {
-        boolean embedded = config.getValue(EmbeddedPostgres.URL_SETTING, String.class).endsWith(EmbeddedPostgres.URL_END);
-        if (!embedded && config.getOptionalValue("stagedoctor.upload-key", String.class).isEmpty()) {
-            Logger.getLogger(Banner.class).warn("STAGEDOCTOR_UPLOAD_KEY is not set, so only replicas with the same data folder can take over this one's queued uploads");
+        boolean embedded =
+                config.getValue(EmbeddedPostgres.URL_SETTING, String.class).endsWith(EmbeddedPostgres.URL_END);
+        if (!embedded
+                && config.getOptionalValue("stagedoctor.upload-key", String.class)
+                        .isEmpty()) {
+            Logger.getLogger(Banner.class)
+                    .warn(
+                            "STAGEDOCTOR_UPLOAD_KEY is not set, so only replicas with the same data folder can take over this one's queued uploads");
         }
         if (config.getValue("quarkus.log.console.json.enabled", Boolean.class)) {
             return;
         }
         String host = started.options().getHost().replaceAll("^(0\\.0\\.0\\.0|::)$", "127.0.0.1");
-        String address = "http://" + (host.contains(":") ? "[" + host + "]" : host) + ":" + started.options().getPort();
+        String address = "http://" + (host.contains(":") ? "[" + host + "]" : host) + ":"
+                + started.options().getPort();
         String credentials = signIn.required() ? " -H \"Authorization: Bearer $STAGEDOCTOR_TOKEN\"" : "";
         System.out.printf("""
 

@@ -38,7 +38,14 @@ public class Diagnoses {
     public Diagnosis get(String team, UUID id) {
         DiagnosisEntity stored = DiagnosisEntity.owned(team, id);
         Summary summary = stored.readSummary();
-        return new Diagnosis(id, stored.status, stored.createdAt, stored.finishedAt, stored.pipeline, stored.runId, stored.labels,
+        return new Diagnosis(
+                id,
+                stored.status,
+                stored.createdAt,
+                stored.finishedAt,
+                stored.pipeline,
+                stored.runId,
+                stored.labels,
                 stored.status == Status.RUNNING ? leases.progress(id) : null,
                 stored.errorCode == null ? null : Problem.ofInput(stored.errorCode, String.valueOf(stored.errorDetail)),
                 stored.readGate(Gate.class),
@@ -48,7 +55,8 @@ public class Diagnoses {
     private static Summary withConfirmedKeys(UUID id, Summary stored) {
         Summary summary = stored;
         for (ConfirmedKeyEntity confirmed : ConfirmedKeyEntity.of(id)) {
-            StageReport stage = StageBlock.findStage(id, confirmed.stageId, confirmed.attemptId).stage();
+            StageReport stage = StageBlock.findStage(id, confirmed.stageId, confirmed.attemptId)
+                    .stage();
             summary = ConfirmedKeys.applyToSummary(summary, stage, confirmed.readKeys());
         }
         return summary;

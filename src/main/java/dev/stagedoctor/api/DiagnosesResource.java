@@ -46,17 +46,42 @@ public class DiagnosesResource {
 
     @POST
     @Produces({MediaType.APPLICATION_JSON, MediaType.TEXT_PLAIN, Representation.MARKDOWN_TYPE})
-    @Operation(operationId = "createDiagnosis", summary = "Diagnose a log",
-            description = "The body is an event log in any of Spark's codecs, a zip or tar of one, or stage JSON. Its bytes tell which, whatever the Content-Type. The files of a rolling log can also go as the parts of multipart/form-data. The log is deleted when its diagnosis ends.")
-    @RequestBody(required = true, content = @Content(mediaType = MediaType.APPLICATION_OCTET_STREAM, schema = @Schema(type = SchemaType.STRING, format = "binary")))
-    @APIResponse(responseCode = "200", description = "The diagnosis ended within the wait. Its status says whether it succeeded.", content = @Content(schema = @Schema(implementation = Diagnosis.class)),
-            headers = @Header(name = Answers.GATE_HEADER, description = "The gate's status.", schema = @Schema(type = SchemaType.STRING)))
-    @APIResponse(responseCode = "202", description = "The upload is stored, and its diagnosis has not ended.", content = @Content(schema = @Schema(implementation = Diagnosis.class)),
-            headers = @Header(name = HttpHeaders.LOCATION, description = "Where to ask again.", schema = @Schema(type = SchemaType.STRING)))
+    @Operation(
+            operationId = "createDiagnosis",
+            summary = "Diagnose a log",
+            description =
+                    "The body is an event log in any of Spark's codecs, a zip or tar of one, or stage JSON. Its bytes tell which, whatever the Content-Type. The files of a rolling log can also go as the parts of multipart/form-data. The log is deleted when its diagnosis ends.")
+    @RequestBody(
+            required = true,
+            content =
+                    @Content(
+                            mediaType = MediaType.APPLICATION_OCTET_STREAM,
+                            schema = @Schema(type = SchemaType.STRING, format = "binary")))
+    @APIResponse(
+            responseCode = "200",
+            description = "The diagnosis ended within the wait. Its status says whether it succeeded.",
+            content = @Content(schema = @Schema(implementation = Diagnosis.class)),
+            headers =
+                    @Header(
+                            name = Answers.GATE_HEADER,
+                            description = "The gate's status.",
+                            schema = @Schema(type = SchemaType.STRING)))
+    @APIResponse(
+            responseCode = "202",
+            description = "The upload is stored, and its diagnosis has not ended.",
+            content = @Content(schema = @Schema(implementation = Diagnosis.class)),
+            headers =
+                    @Header(
+                            name = HttpHeaders.LOCATION,
+                            description = "Where to ask again.",
+                            schema = @Schema(type = SchemaType.STRING)))
     @APIResponse(responseCode = "413", description = "The upload is too large.")
-    @APIResponse(responseCode = "422", description = "The body is empty or no log, or the Idempotency-Key was used for another request.")
+    @APIResponse(
+            responseCode = "422",
+            description = "The body is empty or no log, or the Idempotency-Key was used for another request.")
     @APIResponse(responseCode = "429", description = "The queue is full. Send it again after Retry-After.")
-    public CompletionStage<Response> create(@BeanParam SubmissionParams params, @Context RoutingContext context, @Context HttpHeaders headers) {
+    public CompletionStage<Response> create(
+            @BeanParam SubmissionParams params, @Context RoutingContext context, @Context HttpHeaders headers) {
         Submission submission = params.submission(caller.team());
         Representation form = Representation.acceptedBy(headers);
         Duration wait = params.waitTime();
@@ -66,7 +91,10 @@ public class DiagnosesResource {
 
     @GET
     @Produces(MediaType.APPLICATION_JSON)
-    @Operation(operationId = "listDiagnoses", summary = "List diagnoses", description = "Your team's diagnoses, newest first.")
+    @Operation(
+            operationId = "listDiagnoses",
+            summary = "List diagnoses",
+            description = "Your team's diagnoses, newest first.")
     public Page<Listed> list(@BeanParam FilterParams filters, @BeanParam Paging paging) {
         return diagnoses.list(caller.team(), filters.filter(), paging.limit(), paging.offset);
     }
@@ -74,15 +102,25 @@ public class DiagnosesResource {
     @GET
     @Path("{id}")
     @Produces({MediaType.APPLICATION_JSON, MediaType.TEXT_PLAIN, Representation.MARKDOWN_TYPE})
-    @Operation(operationId = "getDiagnosis", summary = "Read a diagnosis", description = "As JSON, text or Markdown, by Accept.")
-    @APIResponse(responseCode = "200", description = "The diagnosis, as far as it has come.", content = @Content(schema = @Schema(implementation = Diagnosis.class)))
-    public CompletionStage<Response> get(@PathParam("id") String id, @BeanParam WaitParam wait, @Context HttpHeaders headers) {
+    @Operation(
+            operationId = "getDiagnosis",
+            summary = "Read a diagnosis",
+            description = "As JSON, text or Markdown, by Accept.")
+    @APIResponse(
+            responseCode = "200",
+            description = "The diagnosis, as far as it has come.",
+            content = @Content(schema = @Schema(implementation = Diagnosis.class)))
+    public CompletionStage<Response> get(
+            @PathParam("id") String id, @BeanParam WaitParam wait, @Context HttpHeaders headers) {
         return answers.current(caller.team(), Diagnoses.id(id), wait.waitTime(), Representation.acceptedBy(headers));
     }
 
     @DELETE
     @Path("{id}")
-    @Operation(operationId = "deleteDiagnosis", summary = "Delete a diagnosis", description = "With its stages and confirmed keys. One that has not ended is cancelled.")
+    @Operation(
+            operationId = "deleteDiagnosis",
+            summary = "Delete a diagnosis",
+            description = "With its stages and confirmed keys. One that has not ended is cancelled.")
     public void delete(@PathParam("id") String id) {
         diagnoses.delete(caller.team(), Diagnoses.id(id));
     }

@@ -20,7 +20,10 @@ public record Diagnosis(
         @Nullable String pipeline,
         @Nullable String runId,
         Map<String, String> labels,
-        @Schema(description = "While it runs: the share of the input that has been read, from 0 to 1.") @Nullable Double progress,
+
+        @Schema(description = "While it runs: the share of the input that has been read, from 0 to 1.") @Nullable
+        Double progress,
+
         @Schema(description = "Why it failed.") @Nullable Problem error,
         @Nullable Gate gate,
         @JsonUnwrapped @Nullable Summary summary) {

@@ -18,7 +18,10 @@ public class ExampleResource {
     @GET
     @PermitAll
     @Produces(MediaType.APPLICATION_OCTET_STREAM)
-    @Operation(operationId = "getExampleLog", summary = "Download an example log", description = "A real Spark run with a hot key and a slow executor.")
+    @Operation(
+            operationId = "getExampleLog",
+            summary = "Download an example log",
+            description = "A real Spark run with a hot key and a slow executor.")
     public InputStream log() {
         return Intake.exampleLog();
     }

@@ -31,7 +31,8 @@ class FrontDoor {
     FrontDoor(SignIn signIn, Config config) {
         credentialsRequired = signIn.required();
         listenAddress = config.getValue("quarkus.http.host", String.class);
-        maxBody = config.getValue("quarkus.http.limits.max-body-size", MemorySize.class).asLongValue();
+        maxBody = config.getValue("quarkus.http.limits.max-body-size", MemorySize.class)
+                .asLongValue();
     }
 
     /** Runs before the port is opened. */
@@ -54,19 +55,27 @@ class FrontDoor {
         HttpServerRequest request = context.request();
         String header = request.getHeader(HttpHeaders.CONTENT_LENGTH);
         long length = header == null ? 0 : Long.parseLong(header);
-        if (request.method().equals(HttpMethod.POST) && context.normalizedPath().matches(DiagnosesResource.PATH + "/?")) {
+        if (request.method().equals(HttpMethod.POST)
+                && context.normalizedPath().matches(DiagnosesResource.PATH + "/?")) {
             // Quarkus has one limit for all paths. It stays small, for the bodies that are held in memory; an upload
             // is counted as it is spooled.
             request.headers().remove(HttpHeaders.CONTENT_LENGTH);
             context.put(DECLARED_LENGTH, length);
         } else if (length > maxBody) {
-            return Optional.of(new Refusal(413, "BODY_TOO_LARGE", "This call takes a body of at most " + maxBody + " bytes. Logs go to POST " + DiagnosesResource.PATH + "."));
+            return Optional.of(new Refusal(
+                    413,
+                    "BODY_TOO_LARGE",
+                    "This call takes a body of at most " + maxBody + " bytes. Logs go to POST " + DiagnosesResource.PATH
+                            + "."));
         }
         return Optional.empty();
     }
 
     private static void refuse(RoutingContext context, Refusal refusal) {
         UploadReceiver.dropBody(context);
-        context.response().setStatusCode(refusal.status()).putHeader(HttpHeaders.CONTENT_TYPE, Problem.MEDIA_TYPE).end(Json.encode(refusal.problem()));
+        context.response()
+                .setStatusCode(refusal.status())
+                .putHeader(HttpHeaders.CONTENT_TYPE, Problem.MEDIA_TYPE)
+                .end(Json.encode(refusal.problem()));
     }
 }

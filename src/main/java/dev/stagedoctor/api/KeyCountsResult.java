@@ -5,6 +5,10 @@ import org.eclipse.microprofile.openapi.annotations.media.Schema;
 
 @Schema(description = "What the counted keys say about a stage's hot partitions.")
 public record KeyCountsResult(
-        @Schema(description = "A counted key explains a hot partition, and was stored.") boolean confirmed,
+        @Schema(description = "A counted key explains a hot partition, and was stored.")
+        boolean confirmed,
+
         @Schema(description = "The reasoning, in words.") String detail,
-        @Schema(description = "The stage, with remedies for the confirmed key.") StageReport stage) {}
+
+        @Schema(description = "The stage, with remedies for the confirmed key.")
+        StageReport stage) {}

@@ -22,16 +22,28 @@ public class ParameterTypes implements ParamConverterProvider {
     @Override
     @SuppressWarnings("unchecked")
     public <T> @Nullable ParamConverter<T> getConverter(Class<T> type, Type generic, Annotation[] annotations) {
-        String name = Arrays.stream(annotations).filter(QueryParam.class::isInstance).map(query -> ((QueryParam) query).value()).findFirst().orElse("A parameter");
+        String name = Arrays.stream(annotations)
+                .filter(QueryParam.class::isInstance)
+                .map(query -> ((QueryParam) query).value())
+                .findFirst()
+                .orElse("A parameter");
         if (type == int.class || type == Integer.class) {
-            return (ParamConverter<T>) new Reader<>(Integer::valueOf, name + " must be a whole number, below 2147483648.");
+            return (ParamConverter<T>)
+                    new Reader<>(Integer::valueOf, name + " must be a whole number, below 2147483648.");
         }
         if (type == Instant.class) {
-            return (ParamConverter<T>) new Reader<>(ParameterTypes::instant, name + " must be a date or time, such as 2030-01-31 or 2030-01-31T02:00:00Z.");
+            return (ParamConverter<T>) new Reader<>(
+                    ParameterTypes::instant,
+                    name + " must be a date or time, such as 2030-01-31 or 2030-01-31T02:00:00Z.");
         }
         if (type.isEnum()) {
             List<T> all = List.of(type.getEnumConstants());
-            return new Reader<>(text -> all.stream().filter(each -> each.toString().equalsIgnoreCase(text)).findFirst().orElseThrow(), name + " must be one of " + all + ".");
+            return new Reader<>(
+                    text -> all.stream()
+                            .filter(each -> each.toString().equalsIgnoreCase(text))
+                            .findFirst()
+                            .orElseThrow(),
+                    name + " must be one of " + all + ".");
         }
         return null;
     }
@@ -41,7 +53,9 @@ public class ParameterTypes implements ParamConverterProvider {
             throw new IllegalArgumentException();
         }
         // An offset's plus sign arrives as a space unless the client escaped it.
-        return text.contains("T") ? OffsetDateTime.parse(text.replace(' ', '+')).toInstant() : LocalDate.parse(text).atStartOfDay().toInstant(ZoneOffset.UTC);
+        return text.contains("T")
+                ? OffsetDateTime.parse(text.replace(' ', '+')).toInstant()
+                : LocalDate.parse(text).atStartOfDay().toInstant(ZoneOffset.UTC);
     }
 
     private record Reader<T>(Function<String, T> parse, String complaint) implements ParamConverter<T> {

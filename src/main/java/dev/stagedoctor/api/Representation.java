@@ -23,13 +23,16 @@ enum Representation {
 
     static Representation acceptedBy(HttpHeaders headers) {
         return headers.getAcceptableMediaTypes().stream()
-                .flatMap(accepted -> Arrays.stream(values()).filter(form -> accepted.isCompatible(MediaType.valueOf(form.type))))
+                .flatMap(accepted ->
+                        Arrays.stream(values()).filter(form -> accepted.isCompatible(MediaType.valueOf(form.type))))
                 .findFirst()
                 .orElse(JSON);
     }
 
     Response.ResponseBuilder of(Object json, Function<ReportFormat, String> words) {
         Object body = this == JSON ? json : words.apply(this == TEXT ? ReportFormat.TEXT : ReportFormat.MARKDOWN);
-        return Response.ok(body, type + ";charset=UTF-8").header(HttpHeaders.VARY, HttpHeaders.ACCEPT).header(HttpHeaders.CACHE_CONTROL, "no-store");
+        return Response.ok(body, type + ";charset=UTF-8")
+                .header(HttpHeaders.VARY, HttpHeaders.ACCEPT)
+                .header(HttpHeaders.CACHE_CONTROL, "no-store");
     }
 }

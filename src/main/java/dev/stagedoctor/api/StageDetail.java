@@ -7,4 +7,5 @@ import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.jspecify.annotations.Nullable;
 
 @Schema(description = "A stage with a sample of its tasks.")
-public record StageDetail(@JsonUnwrapped StageReport stage, @Nullable TaskSample sample) {}
+public record StageDetail(
+        @JsonUnwrapped StageReport stage, @Nullable TaskSample sample) {}

@@ -22,7 +22,11 @@ public class Stages {
         DiagnosisEntity diagnosis = DiagnosisEntity.owned(team, id);
         Page<StageReport> page = StageBlock.page(id, limit, offset);
         List<ConfirmedKeyEntity> confirmed = ConfirmedKeyEntity.of(id);
-        return new Page<>(page.items().stream().map(stage -> withKeys(diagnosis, stage, confirmed)).toList(), page.total());
+        return new Page<>(
+                page.items().stream()
+                        .map(stage -> withKeys(diagnosis, stage, confirmed))
+                        .toList(),
+                page.total());
     }
 
     public List<StageOutline> outline(String team, UUID id) {
@@ -43,18 +47,21 @@ public class Stages {
         if (check.confirmed()) {
             ConfirmedKeyEntity.replace(id, stageId, attemptId, check.keys());
         }
-        return new KeyCountsResult(check.confirmed(), check.detail(), withKeys(diagnosis, stage, ConfirmedKeyEntity.of(id)));
+        return new KeyCountsResult(
+                check.confirmed(), check.detail(), withKeys(diagnosis, stage, ConfirmedKeyEntity.of(id)));
     }
 
     public void forget(String team, UUID id, int stageId, int attemptId) {
         ConfirmedKeyEntity.forget(DiagnosisEntity.owned(team, id).id, stageId, attemptId);
     }
 
-    private static StageReport withKeys(DiagnosisEntity diagnosis, StageReport stage, List<ConfirmedKeyEntity> confirmed) {
+    private static StageReport withKeys(
+            DiagnosisEntity diagnosis, StageReport stage, List<ConfirmedKeyEntity> confirmed) {
         return confirmed.stream()
                 .filter(keys -> keys.stageId == stage.stageId() && keys.attemptId == stage.attemptId())
                 .findFirst()
-                .map(keys -> ConfirmedKeys.apply(Objects.requireNonNull(diagnosis.readSummary()), stage, keys.readKeys()))
+                .map(keys ->
+                        ConfirmedKeys.apply(Objects.requireNonNull(diagnosis.readSummary()), stage, keys.readKeys()))
                 .orElse(stage);
     }
 }

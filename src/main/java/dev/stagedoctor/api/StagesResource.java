@@ -38,7 +38,10 @@ public class StagesResource {
 
     @GET
     @Produces(MediaType.APPLICATION_JSON)
-    @Operation(operationId = "listStages", summary = "List stages", description = "Every stage attempt that ran. The list is empty until the diagnosis has succeeded.")
+    @Operation(
+            operationId = "listStages",
+            summary = "List stages",
+            description = "Every stage attempt that ran. The list is empty until the diagnosis has succeeded.")
     public Page<StageReport> list(@PathParam("id") String id, @BeanParam Paging paging) {
         return stages.page(caller.team(), Diagnoses.id(id), paging.limit(), paging.offset);
     }
@@ -46,27 +49,57 @@ public class StagesResource {
     @GET
     @Path(ATTEMPT)
     @Produces({MediaType.APPLICATION_JSON, MediaType.TEXT_PLAIN, Representation.MARKDOWN_TYPE})
-    @Operation(operationId = "getStage", summary = "Read a stage", description = "As JSON, with a sample of its tasks, or as text or Markdown.")
-    @APIResponse(responseCode = "200", description = "The stage attempt.", content = @Content(schema = @Schema(implementation = StageDetail.class)))
-    public Response get(@PathParam("id") String id, @PathParam("stageId") int stageId, @PathParam("attemptId") int attemptId, @Context HttpHeaders headers) {
+    @Operation(
+            operationId = "getStage",
+            summary = "Read a stage",
+            description = "As JSON, with a sample of its tasks, or as text or Markdown.")
+    @APIResponse(
+            responseCode = "200",
+            description = "The stage attempt.",
+            content = @Content(schema = @Schema(implementation = StageDetail.class)))
+    public Response get(
+            @PathParam("id") String id,
+            @PathParam("stageId") int stageId,
+            @PathParam("attemptId") int attemptId,
+            @Context HttpHeaders headers) {
         StageDetail detail = stages.one(caller.team(), Diagnoses.id(id), stageId, attemptId);
-        return Representation.acceptedBy(headers).of(detail, format -> format.render(detail.stage())).build();
+        return Representation.acceptedBy(headers)
+                .of(detail, format -> format.render(detail.stage()))
+                .build();
     }
 
     @POST
     @Path(ATTEMPT + "/key-counts")
     @Produces(MediaType.APPLICATION_JSON)
-    @Operation(operationId = "confirmHotKey", summary = "Confirm a hot key",
-            description = "Takes the result of the finding's hotKey.query, as JSON, CSV or the table that show() prints. Keys that hash into a hot partition are stored, and the remedies name them from then on.")
-    @RequestBody(required = true, content = @Content(mediaType = MediaType.TEXT_PLAIN, schema = @Schema(type = SchemaType.STRING), example = "plan_id,count\n-1,1800000\n17,2100\n"))
-    public KeyCountsResult confirm(@PathParam("id") String id, @PathParam("stageId") int stageId, @PathParam("attemptId") int attemptId, byte @Nullable [] counts) {
-        return stages.confirm(caller.team(), Diagnoses.id(id), stageId, attemptId, counts == null ? new byte[0] : counts);
+    @Operation(
+            operationId = "confirmHotKey",
+            summary = "Confirm a hot key",
+            description =
+                    "Takes the result of the finding's hotKey.query, as JSON, CSV or the table that show() prints. Keys that hash into a hot partition are stored, and the remedies name them from then on.")
+    @RequestBody(
+            required = true,
+            content =
+                    @Content(
+                            mediaType = MediaType.TEXT_PLAIN,
+                            schema = @Schema(type = SchemaType.STRING),
+                            example = "plan_id,count\n-1,1800000\n17,2100\n"))
+    public KeyCountsResult confirm(
+            @PathParam("id") String id,
+            @PathParam("stageId") int stageId,
+            @PathParam("attemptId") int attemptId,
+            byte @Nullable [] counts) {
+        return stages.confirm(
+                caller.team(), Diagnoses.id(id), stageId, attemptId, counts == null ? new byte[0] : counts);
     }
 
     @DELETE
     @Path(ATTEMPT + "/key-counts")
-    @Operation(operationId = "forgetHotKey", summary = "Delete a confirmed hot key", description = "The report is then as it was before.")
-    public void forget(@PathParam("id") String id, @PathParam("stageId") int stageId, @PathParam("attemptId") int attemptId) {
+    @Operation(
+            operationId = "forgetHotKey",
+            summary = "Delete a confirmed hot key",
+            description = "The report is then as it was before.")
+    public void forget(
+            @PathParam("id") String id, @PathParam("stageId") int stageId, @PathParam("attemptId") int attemptId) {
         stages.forget(caller.team(), Diagnoses.id(id), stageId, attemptId);
     }
 }

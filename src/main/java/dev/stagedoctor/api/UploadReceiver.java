@@ -50,7 +50,8 @@ final class UploadReceiver {
             spool.startPart("upload");
             return CompletableFuture.completedFuture(spool);
         }
-        String type = Objects.toString(request.getHeader(HttpHeaders.CONTENT_TYPE), "").toLowerCase(Locale.ROOT);
+        String type = Objects.toString(request.getHeader(HttpHeaders.CONTENT_TYPE), "")
+                .toLowerCase(Locale.ROOT);
         if (type.startsWith(MediaType.MULTIPART_FORM_DATA) && type.contains("boundary=")) {
             request.setExpectMultipart(true).uploadHandler(part -> {
                 spool.startPart(part.filename());
@@ -61,7 +62,8 @@ final class UploadReceiver {
             spool.startPart("upload");
             request.handler(this::write);
         }
-        request.exceptionHandler(failure -> received.completeExceptionally(broken())).endHandler(end -> finish());
+        request.exceptionHandler(failure -> received.completeExceptionally(broken()))
+                .endHandler(end -> finish());
         long watch = context.vertx().setPeriodic(silence.toMillis(), timer -> refuseIfSilent());
         if ("100-continue".equalsIgnoreCase(request.getHeader("Expect"))) {
             context.response().writeContinue();
@@ -86,7 +88,10 @@ final class UploadReceiver {
     private void refuseIfSilent() {
         long bytes = context.request().bytesRead();
         if (bytes == bytesAtLastLook) {
-            received.completeExceptionally(new Refusal(408, "UPLOAD_STALLED", "Nothing arrived for " + silence.toSeconds() + " s. Nothing was stored; send the log again."));
+            received.completeExceptionally(new Refusal(
+                    408,
+                    "UPLOAD_STALLED",
+                    "Nothing arrived for " + silence.toSeconds() + " s. Nothing was stored; send the log again."));
         }
         bytesAtLastLook = bytes;
     }
@@ -101,17 +106,22 @@ final class UploadReceiver {
 
     private Refusal broken() {
         return context.request().isExpectMultipart()
-                ? new Refusal(400, "BAD_MULTIPART", "The multipart body is cut short or malformed, or has no file or too many. Give each part a file name, as curl -F file=@LOG does, or send the log as the whole body.")
+                ? new Refusal(
+                        400,
+                        "BAD_MULTIPART",
+                        "The multipart body is cut short or malformed, or has no file or too many. Give each part a file name, as curl -F file=@LOG does, or send the log as the whole body.")
                 : new Refusal(400, "UPLOAD_BROKEN", "The body ended early. Nothing was stored; send the log again.");
     }
 
     /** Disposes of the unread body of a request that is being refused. */
     static void dropBody(RoutingContext context) {
         HttpServerRequest request = context.request();
-        if (!request.isEnded() && Set.of("POST", "PUT").contains(request.method().name())) {
+        if (!request.isEnded()
+                && Set.of("POST", "PUT").contains(request.method().name())) {
             context.response().putHeader("Connection", "close");
             request.resume();
-            context.vertx().setTimer(LINGER.toMillis(), timer -> request.connection().close());
+            context.vertx()
+                    .setTimer(LINGER.toMillis(), timer -> request.connection().close());
         }
     }
 }

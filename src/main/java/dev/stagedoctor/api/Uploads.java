@@ -47,7 +47,8 @@ class Uploads {
                 })
                 .thenCompose(whole -> {
                     Instant deadline = Instant.now().plus(patience);
-                    return intake.accept(submission, whole, patience).thenApply(id -> new Accepted(id, Duration.between(Instant.now(), deadline)));
+                    return intake.accept(submission, whole, patience)
+                            .thenApply(id -> new Accepted(id, Duration.between(Instant.now(), deadline)));
                 });
     }
 

@@ -44,8 +44,10 @@ class AccessFilter {
 
     @ServerRequestFilter
     Uni<@Nullable Response> check(ContainerRequestContext request, ResourceInfo resource) {
-        boolean open = resource.getResourceMethod().isAnnotationPresent(PermitAll.class) || resource.getResourceClass().isAnnotationPresent(PermitAll.class);
-        Uni<Optional<Grant>> identified = open ? identify(request).onFailure().recoverWithItem(Optional.empty()) : identify(request);
+        boolean open = resource.getResourceMethod().isAnnotationPresent(PermitAll.class)
+                || resource.getResourceClass().isAnnotationPresent(PermitAll.class);
+        Uni<Optional<Grant>> identified =
+                open ? identify(request).onFailure().recoverWithItem(Optional.empty()) : identify(request);
         return identified.map(grant -> {
             grant.ifPresent(found -> caller.admit(found, signIn.required()));
             return open ? null : objection(request, grant.orElse(null));
@@ -57,7 +59,11 @@ class AccessFilter {
         if (grant.isPresent()) {
             return Uni.createFrom().item(grant);
         }
-        return identities.getDeferredIdentity().map(this::ofToken).onFailure(failure -> !(failure instanceof Refusal)).recoverWithItem(Optional.empty());
+        return identities
+                .getDeferredIdentity()
+                .map(this::ofToken)
+                .onFailure(failure -> !(failure instanceof Refusal))
+                .recoverWithItem(Optional.empty());
     }
 
     private Optional<Grant> ofKeyOrSession(ContainerRequestContext request) {
@@ -66,7 +72,9 @@ class AccessFilter {
             Matcher bearer = BEARER.matcher(authorization);
             return bearer.matches() ? signIn.ofKey(bearer.group(1)) : Optional.empty();
         }
-        return Optional.ofNullable(request.getCookies().get(SignIn.COOKIE)).map(Cookie::getValue).flatMap(signIn::ofSession);
+        return Optional.ofNullable(request.getCookies().get(SignIn.COOKIE))
+                .map(Cookie::getValue)
+                .flatMap(signIn::ofSession);
     }
 
     private Optional<Grant> ofToken(SecurityIdentity identity) {
@@ -74,12 +82,18 @@ class AccessFilter {
             return Optional.empty();
         }
         Object claim = identity.getPrincipal() instanceof JsonWebToken token ? token.getClaim(oidc.teamClaim()) : null;
-        Object only = claim instanceof Collection<?> many && many.size() == 1 ? many.iterator().next() : claim;
+        Object only = claim instanceof Collection<?> many && many.size() == 1
+                ? many.iterator().next()
+                : claim;
         Object name = only instanceof JsonString json ? json.getString() : only;
         if (name instanceof String team && TEAM.matcher(team).matches()) {
             return Optional.of(new Grant(team, identity.hasRole(oidc.writeRole())));
         }
-        throw new Refusal(403, "NO_TEAM", "The token is valid, but its claim '" + oidc.teamClaim() + "' does not name exactly one team. Have the OIDC provider add it.");
+        throw new Refusal(
+                403,
+                "NO_TEAM",
+                "The token is valid, but its claim '" + oidc.teamClaim()
+                        + "' does not name exactly one team. Have the OIDC provider add it.");
     }
 
     /** Returns a page's redirect, or nothing where the request may go on. */
@@ -90,11 +104,17 @@ class AccessFilter {
             if (asked.getPath().startsWith("/api/")) {
                 throw Caller.unknown();
             }
-            String next = reads ? asked.getRawPath() + (asked.getRawQuery() == null ? "" : "?" + asked.getRawQuery()) : "/";
-            return Response.status(Response.Status.SEE_OTHER).header(HttpHeaders.LOCATION, "/signin?next=" + URLEncoder.encode(next, StandardCharsets.UTF_8)).build();
+            String next =
+                    reads ? asked.getRawPath() + (asked.getRawQuery() == null ? "" : "?" + asked.getRawQuery()) : "/";
+            return Response.status(Response.Status.SEE_OTHER)
+                    .header(HttpHeaders.LOCATION, "/signin?next=" + URLEncoder.encode(next, StandardCharsets.UTF_8))
+                    .build();
         }
         if (!reads && !grant.write()) {
-            throw new Refusal(403, "READ_ONLY", "These credentials may only read. Use a write key, or a token with the write role.");
+            throw new Refusal(
+                    403,
+                    "READ_ONLY",
+                    "These credentials may only read. Use a write key, or a token with the write role.");
         }
         return null;
     }

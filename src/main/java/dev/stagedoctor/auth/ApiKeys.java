@@ -16,15 +16,22 @@ final class ApiKeys {
     private final Map<String, Grant> byHash = new HashMap<>();
 
     ApiKeys(List<String> entries) {
-        List<String> written = entries.stream().flatMap(entry -> Pattern.compile("\\s+").splitAsStream(entry)).filter(entry -> !entry.isEmpty()).toList();
+        List<String> written = entries.stream()
+                .flatMap(entry -> Pattern.compile("\\s+").splitAsStream(entry))
+                .filter(entry -> !entry.isEmpty())
+                .toList();
         for (String entry : written) {
             Matcher parts = ENTRY.matcher(entry);
             // The entry is not quoted: by mistake it may hold the key itself.
             String which = "Entry " + (byHash.size() + 1) + " of STAGEDOCTOR_API_KEYS ";
             if (!parts.matches()) {
-                throw new ConfigurationException(which + "is not TEAM:read:HASH or TEAM:write:HASH. Make one with: stagedoctor key TEAM write");
+                throw new ConfigurationException(
+                        which + "is not TEAM:read:HASH or TEAM:write:HASH. Make one with: stagedoctor key TEAM write");
             }
-            if (byHash.put(parts.group(3).toLowerCase(Locale.ROOT), new Grant(parts.group(1), parts.group(2).equals("write"))) != null) {
+            if (byHash.put(
+                            parts.group(3).toLowerCase(Locale.ROOT),
+                            new Grant(parts.group(1), parts.group(2).equals("write")))
+                    != null) {
                 throw new ConfigurationException(which + "repeats an earlier key. Each key is for one team.");
             }
         }

@@ -32,6 +32,9 @@ public class Caller {
     }
 
     static Refusal unknown() {
-        return new Refusal(401, "UNAUTHORIZED", "The credentials are missing, wrong or expired. Send an API key or an OIDC token in the header Authorization: Bearer.");
+        return new Refusal(
+                401,
+                "UNAUTHORIZED",
+                "The credentials are missing, wrong or expired. Send an API key or an OIDC token in the header Authorization: Bearer.");
     }
 }

@@ -28,9 +28,15 @@ public class SignIn {
     SignIn(ServiceSettings settings, UploadKey sealer, Config config) {
         this.sealer = sealer;
         keys = new ApiKeys(settings.apiKeys().orElse(List.of()));
-        boolean provider = config.getOptionalValue("quarkus.oidc.auth-server-url", String.class).isPresent();
-        tokens = provider || config.getOptionalValue("quarkus.oidc.public-key", String.class).isPresent();
-        codeFlow = provider && !config.getOptionalValue("quarkus.oidc.application-type", String.class).orElse("service").equalsIgnoreCase("service");
+        boolean provider = config.getOptionalValue("quarkus.oidc.auth-server-url", String.class)
+                .isPresent();
+        tokens = provider
+                || config.getOptionalValue("quarkus.oidc.public-key", String.class)
+                        .isPresent();
+        codeFlow = provider
+                && !config.getOptionalValue("quarkus.oidc.application-type", String.class)
+                        .orElse("service")
+                        .equalsIgnoreCase("service");
     }
 
     public boolean required() {
@@ -50,11 +56,13 @@ public class SignIn {
     public Optional<NewCookie> withKey(String key, boolean https) {
         String hash = Secrets.sha256Hex(key.strip());
         String session = hash + Instant.now().plus(SESSION).getEpochSecond();
-        return keys.withHash(hash).map(grant -> cookie()
-                .value(Base64.getUrlEncoder().withoutPadding().encodeToString(sealer.seal(session.getBytes(StandardCharsets.UTF_8), COOKIE)))
-                .maxAge((int) SESSION.toSeconds())
-                .secure(https)
-                .build());
+        return keys.withHash(hash)
+                .map(grant -> cookie().value(Base64.getUrlEncoder()
+                                .withoutPadding()
+                                .encodeToString(sealer.seal(session.getBytes(StandardCharsets.UTF_8), COOKIE)))
+                        .maxAge((int) SESSION.toSeconds())
+                        .secure(https)
+                        .build());
     }
 
     public NewCookie signOut() {
@@ -77,7 +85,8 @@ public class SignIn {
         try {
             return sealer.open(Base64.getUrlDecoder().decode(cookie), COOKIE)
                     .map(plain -> new String(plain, StandardCharsets.UTF_8))
-                    .filter(session -> Long.parseLong(session.substring(hashLength)) > Instant.now().getEpochSecond())
+                    .filter(session -> Long.parseLong(session.substring(hashLength))
+                            > Instant.now().getEpochSecond())
                     .flatMap(session -> keys.withHash(session.substring(0, hashLength)));
         } catch (IllegalArgumentException notBase64) {
             return Optional.empty();

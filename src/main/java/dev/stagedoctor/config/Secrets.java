@@ -45,7 +45,8 @@ public final class Secrets {
     /** The secret in the file, which is made first if need be. Processes that race for it all get the same one. */
     public static String keptIn(Path file) throws IOException {
         if (!Files.exists(file)) {
-            Path draft = Files.createTempFile(privateFolder(file.toAbsolutePath().getParent()), "secret", null);
+            Path draft =
+                    Files.createTempFile(privateFolder(file.toAbsolutePath().getParent()), "secret", null);
             try {
                 Files.writeString(draft, generate(), StandardOpenOption.SYNC);
                 Files.createLink(file, draft);
@@ -62,6 +63,7 @@ public final class Secrets {
     public static Path privateFolder(@Nullable Path folder) throws IOException {
         return Files.isDirectory(Objects.requireNonNull(folder))
                 ? folder
-                : Files.createDirectories(folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+                : Files.createDirectories(
+                        folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
     }
 }

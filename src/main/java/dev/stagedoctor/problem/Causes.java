@@ -40,7 +40,8 @@ public final class Causes {
 
     private static boolean hasSqlState(Throwable failure, String pattern) {
         return chain(failure)
-                .anyMatch(link -> link instanceof SQLException sql && Objects.toString(sql.getSQLState(), "").matches(pattern));
+                .anyMatch(link -> link instanceof SQLException sql
+                        && Objects.toString(sql.getSQLState(), "").matches(pattern));
     }
 
     /** Types and stack frames for the service's log. Messages are left out, since they can quote a user's input. */

@@ -8,4 +8,5 @@ import org.jspecify.annotations.Nullable;
  *
  * @param report absent where the diagnosis failed
  */
-public record DiagnosisEnded(DiagnosisEntity diagnosis, @Nullable Report report) {}
+public record DiagnosisEnded(
+        DiagnosisEntity diagnosis, @Nullable Report report) {}

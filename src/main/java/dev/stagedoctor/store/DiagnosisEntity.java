@@ -116,7 +116,9 @@ public class DiagnosisEntity extends PanacheEntityBase {
 
     /** PostgreSQL's text holds no NUL, and an index entry only so many bytes. */
     private static @Nullable String storable(@Nullable String text, int maxLength) {
-        return text == null ? null : text.substring(0, Math.min(text.length(), maxLength)).replace('\0', ' ');
+        return text == null
+                ? null
+                : text.substring(0, Math.min(text.length(), maxLength)).replace('\0', ' ');
     }
 
     public @Nullable Summary readSummary() {

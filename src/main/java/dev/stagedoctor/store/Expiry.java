@@ -35,8 +35,7 @@ public class Expiry {
         do {
             deleted = sql.update("""
                     delete from diagnosis where id in (
-                        select id from diagnosis where finished_at < now() - make_interval(secs => ?) limit ? for update skip locked)""",
-                    age.toSeconds(), BATCH);
+                        select id from diagnosis where finished_at < now() - make_interval(secs => ?) limit ? for update skip locked)""", age.toSeconds(), BATCH);
         } while (deleted == BATCH);
     }
 }

@@ -11,7 +11,14 @@ import org.jspecify.annotations.Nullable;
  * @param lease proves the hold; once another worker has taken over, nothing can be stored under it
  * @param tries how often it was started, this time included
  */
-public record Job(UUID id, UUID lease, String team, Instant acceptedAt, @Nullable String attempt, int tries, Origin origin) {
+public record Job(
+        UUID id,
+        UUID lease,
+        String team,
+        Instant acceptedAt,
+        @Nullable String attempt,
+        int tries,
+        Origin origin) {
     /** Where the log's bytes are. */
     public sealed interface Origin {}
 

@@ -29,7 +29,8 @@ public class JobQueue {
     public record Depth(long jobs, long bytes, double oldestSeconds) {}
 
     public Depth depth() {
-        return sql.query("select count(*), coalesce(sum(bytes), 0), coalesce(extract(epoch from now() - min(queued_at)), 0) from job",
+        return sql.query(
+                        "select count(*), coalesce(sum(bytes), 0), coalesce(extract(epoch from now() - min(queued_at)), 0) from job",
                         row -> new Depth(row.getLong(1), row.getLong(2), row.getDouble(3)))
                 .get(0);
     }
@@ -37,13 +38,18 @@ public class JobQueue {
     /** An upload larger than the whole queue may still wait in it alone. */
     public void requireRoom(long bytes) {
         Depth depth = depth();
-        if (depth.jobs() >= settings.maxJobs() || (depth.bytes() > 0 && depth.bytes() + bytes > settings.maxBytes().asLongValue())) {
+        if (depth.jobs() >= settings.maxJobs()
+                || (depth.bytes() > 0
+                        && depth.bytes() + bytes > settings.maxBytes().asLongValue())) {
             throw full();
         }
     }
 
     static Refusal full() {
-        return new Refusal(429, "QUEUE_FULL", "Too many logs are waiting to be diagnosed. Nothing was stored; send it again after the time in Retry-After.");
+        return new Refusal(
+                429,
+                "QUEUE_FULL",
+                "Too many logs are waiting to be diagnosed. Nothing was stored; send it again after the time in Retry-After.");
     }
 
     /**
@@ -58,13 +64,27 @@ public class JobQueue {
         chunks.store(ticket.id(), spool);
         Job.Upload upload = new Job.Upload(spool.size(), spool.parts(), key.id());
         Submission submission = ticket.submission();
-        Job job = new Job(ticket.id(), UUID.randomUUID(), submission.team(), ticket.acceptedAt(), submission.attempt(), running ? 1 : 0, upload);
+        Job job = new Job(
+                ticket.id(),
+                UUID.randomUUID(),
+                submission.team(),
+                ticket.acceptedAt(),
+                submission.attempt(),
+                running ? 1 : 0,
+                upload);
         admit(upload.bytes());
-        sql.update("""
+        sql.update(
+                """
                 insert into job (diagnosis_id, attempt, bytes, parts, key_id, tries, lease, due_at, queued_at)
                 values (?, ?, ?, ?, ?, ?, ?, clock_timestamp() + make_interval(secs => ?), clock_timestamp())""",
-                job.id(), job.attempt(), upload.bytes(), StoredJson.pack(upload.parts()), upload.keyId(), job.tries(),
-                running ? job.lease() : null, running ? settings.lease().toSeconds() : 0L);
+                job.id(),
+                job.attempt(),
+                upload.bytes(),
+                StoredJson.pack(upload.parts()),
+                upload.keyId(),
+                job.tries(),
+                running ? job.lease() : null,
+                running ? settings.lease().toSeconds() : 0L);
         return job;
     }
 
@@ -74,8 +94,7 @@ public class JobQueue {
         admit(0);
         sql.update("""
                 insert into job (diagnosis_id, attempt, bytes, source, source_request, tries, due_at, queued_at)
-                values (?, ?, 0, ?, ?, 0, now(), now())""",
-                ticket.id(), ticket.submission().attempt(), remote.source(), remote.request());
+                values (?, ?, 0, ?, ?, 0, now(), now())""", ticket.id(), ticket.submission().attempt(), remote.source(), remote.request());
     }
 
     /** The lock makes the limits exact across replicas. It is taken last, so a large upload does not hold it long. */

@@ -52,7 +52,16 @@ public class Leases {
      * @param running what this replica is at work on, whose leases may have run out during an outage
      */
     public Optional<Job> claim(boolean anySize, long smallBytes, List<UUID> running) {
-        return sql.query(CLAIM, Leases::read, running.toArray(UUID[]::new), anySize, smallBytes, keyId, FOREIGN_KEY_PATIENCE.toSeconds(), leaseSeconds)
+        return sql
+                .query(
+                        CLAIM,
+                        Leases::read,
+                        running.toArray(UUID[]::new),
+                        anySize,
+                        smallBytes,
+                        keyId,
+                        FOREIGN_KEY_PATIENCE.toSeconds(),
+                        leaseSeconds)
                 .stream()
                 .findFirst();
     }
@@ -60,21 +69,37 @@ public class Leases {
     private static Job read(ResultSet row) throws SQLException {
         String source = row.getString("source");
         Job.Origin origin = source == null
-                ? new Job.Upload(row.getLong("bytes"), List.of(StoredJson.unpack(row.getBytes("parts"), Spool.Part[].class)), row.getString("key_id"))
+                ? new Job.Upload(
+                        row.getLong("bytes"),
+                        List.of(StoredJson.unpack(row.getBytes("parts"), Spool.Part[].class)),
+                        row.getString("key_id"))
                 : new Job.Remote(source, row.getString("source_request"));
-        return new Job(row.getObject("diagnosis_id", UUID.class), row.getObject("lease", UUID.class), row.getString("team"),
-                row.getObject("created_at", OffsetDateTime.class).toInstant(), row.getString("attempt"), row.getInt("tries"), origin);
+        return new Job(
+                row.getObject("diagnosis_id", UUID.class),
+                row.getObject("lease", UUID.class),
+                row.getString("team"),
+                row.getObject("created_at", OffsetDateTime.class).toInstant(),
+                row.getString("attempt"),
+                row.getInt("tries"),
+                origin);
     }
 
     /** Returns false where the job was deleted or taken over. */
     public boolean renew(Job job, double progress) {
         // Skipping a locked row keeps one slow commit from holding up the other leases.
-        return sql.query("""
+        return sql.query(
+                        """
                 with renewed as (
                     update job set due_at = now() + make_interval(secs => ?), progress = ? where diagnosis_id in (
                         select diagnosis_id from job where diagnosis_id = ? and lease = ? for no key update skip locked))
                 select exists (select from job where diagnosis_id = ? and lease = ?)""",
-                        row -> row.getBoolean(1), leaseSeconds, progress, job.id(), job.lease(), job.id(), job.lease())
+                        row -> row.getBoolean(1),
+                        leaseSeconds,
+                        progress,
+                        job.id(),
+                        job.lease(),
+                        job.id(),
+                        job.lease())
                 .get(0);
     }
 
@@ -95,6 +120,8 @@ public class Leases {
 
     /** From 0 to 1, as its worker last told. */
     public @Nullable Double progress(UUID id) {
-        return sql.query("select progress from job where diagnosis_id = ?", row -> row.getDouble(1), id).stream().findFirst().orElse(null);
+        return sql.query("select progress from job where diagnosis_id = ?", row -> row.getDouble(1), id).stream()
+                .findFirst()
+                .orElse(null);
     }
 }

@@ -17,10 +17,21 @@ public record Listed(
         @Nullable String pipeline,
         @Nullable String runId,
         Map<String, String> labels,
-        @Schema(examples = "app-20270102164037-0000") @Nullable String applicationId,
+
+        @Schema(examples = "app-20270102164037-0000") @Nullable
+        String applicationId,
+
         @Schema(examples = "nightly-billing") @Nullable String applicationName,
         @Nullable Verdict verdict,
-        @Schema(description = "Of its worst finding.") @Nullable Severity severity,
-        @Schema(description = "The sum over its findings.") @Nullable Double secondsLost,
-        @Schema(description = "The verdict in one sentence.") @Nullable String headline,
-        @Schema(description = "Its gate's status.", examples = "PASSED") @ProjectedFieldName("gateStatus") @Nullable String gate) {}
+
+        @Schema(description = "Of its worst finding.") @Nullable
+        Severity severity,
+
+        @Schema(description = "The sum over its findings.") @Nullable
+        Double secondsLost,
+
+        @Schema(description = "The verdict in one sentence.") @Nullable
+        String headline,
+
+        @Schema(description = "Its gate's status.", examples = "PASSED") @ProjectedFieldName("gateStatus") @Nullable
+        String gate) {}

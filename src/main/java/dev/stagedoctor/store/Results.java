@@ -63,8 +63,12 @@ public class Results {
         if (submission.idempotencyKey() == null) {
             return Optional.empty();
         }
-        return sql.query("select id, request_digest from diagnosis where team = ? and idempotency_key = ?",
-                        row -> new Earlier(row.getObject(1, UUID.class), row.getString(2)), submission.team(), submission.idempotencyKey())
+        return sql
+                .query(
+                        "select id, request_digest from diagnosis where team = ? and idempotency_key = ?",
+                        row -> new Earlier(row.getObject(1, UUID.class), row.getString(2)),
+                        submission.team(),
+                        submission.idempotencyKey())
                 .stream()
                 .findFirst();
     }

@@ -33,7 +33,11 @@ public final class Spool extends OutputStream {
 
     /** {@code onResize} hears of each change in size, and may refuse growth by throwing. */
     Spool(Path folder, long maxBytes, LongConsumer onResize) throws IOException {
-        file = FileChannel.open(Files.createTempFile(folder, "stagedoctor", null), StandardOpenOption.READ, StandardOpenOption.WRITE, StandardOpenOption.DELETE_ON_CLOSE);
+        file = FileChannel.open(
+                Files.createTempFile(folder, "stagedoctor", null),
+                StandardOpenOption.READ,
+                StandardOpenOption.WRITE,
+                StandardOpenOption.DELETE_ON_CLOSE);
         this.maxBytes = maxBytes;
         this.onResize = onResize;
     }
@@ -53,8 +57,10 @@ public final class Spool extends OutputStream {
     /** Refuses a size that is known ahead to be too large. */
     public void expect(long bytes) {
         if (bytes > maxBytes) {
-            throw new BadInputException("UPLOAD_TOO_LARGE", "The upload is larger than the limit of " + maxBytes
-                    + " bytes. Compress it with zstd or gzip, or raise STAGEDOCTOR_LIMITS_UPLOAD_SIZE.");
+            throw new BadInputException(
+                    "UPLOAD_TOO_LARGE",
+                    "The upload is larger than the limit of " + maxBytes
+                            + " bytes. Compress it with zstd or gzip, or raise STAGEDOCTOR_LIMITS_UPLOAD_SIZE.");
         }
     }
 

@@ -22,7 +22,8 @@ public class Spools {
             Secrets.privateFolder(settings.spoolDir());
             forJob().discard();
         } catch (IOException e) {
-            throw new ConfigurationException("Uploads cannot be written to " + settings.spoolDir() + " (" + e + "). Set STAGEDOCTOR_SPOOL_DIR to a writable folder.");
+            throw new ConfigurationException("Uploads cannot be written to " + settings.spoolDir() + " (" + e
+                    + "). Set STAGEDOCTOR_SPOOL_DIR to a writable folder.");
         }
     }
 
@@ -43,6 +44,9 @@ public class Spools {
     }
 
     public static Refusal diskFull() {
-        return new Refusal(507, "DISK_FULL", "The service could not write the upload to disk, most likely because the disk is full. Nothing was stored; send it again later.");
+        return new Refusal(
+                507,
+                "DISK_FULL",
+                "The service could not write the upload to disk, most likely because the disk is full. Nothing was stored; send it again later.");
     }
 }

@@ -35,7 +35,8 @@ public class StageBlock extends PanacheEntityBase {
         List<StageBlock> blocks = new ArrayList<>();
         for (int first = 0; first < all.size(); first += STAGES_IN_BLOCK) {
             List<StageReport> some = all.subList(first, Math.min(all.size(), first + STAGES_IN_BLOCK));
-            java.util.IntSummaryStatistics ids = some.stream().mapToInt(StageReport::stageId).summaryStatistics();
+            java.util.IntSummaryStatistics ids =
+                    some.stream().mapToInt(StageReport::stageId).summaryStatistics();
             StageBlock block = new StageBlock();
             block.id = UUID.randomUUID();
             block.diagnosisId = diagnosisId;
@@ -45,7 +46,8 @@ public class StageBlock extends PanacheEntityBase {
             block.highestStage = ids.getMax();
             block.outlines = StoredJson.pack(some.stream().map(StageOutline::of).toList());
             block.stages = StoredJson.pack(some);
-            block.samples = StoredJson.pack(some.stream().map(StageReport::sample).toList());
+            block.samples =
+                    StoredJson.pack(some.stream().map(StageReport::sample).toList());
             blocks.add(block);
         }
         return blocks;
@@ -53,17 +55,21 @@ public class StageBlock extends PanacheEntityBase {
 
     public static Page<StageReport> page(UUID diagnosisId, int limit, int offset) {
         Integer total = getEntityManager()
-                .createQuery("select coalesce(max(endPosition), 0) from StageBlock where diagnosisId = ?1", Integer.class)
+                .createQuery(
+                        "select coalesce(max(endPosition), 0) from StageBlock where diagnosisId = ?1", Integer.class)
                 .setParameter(1, diagnosisId)
                 .getSingleResult();
         List<Object[]> blocks = getEntityManager()
-                .createQuery("select firstPosition, stages from StageBlock where diagnosisId = ?1 and endPosition > ?2 and firstPosition < ?3 order by firstPosition", Object[].class)
+                .createQuery(
+                        "select firstPosition, stages from StageBlock where diagnosisId = ?1 and endPosition > ?2 and firstPosition < ?3 order by firstPosition",
+                        Object[].class)
                 .setParameter(1, diagnosisId)
                 .setParameter(2, offset)
                 .setParameter(3, (int) Math.min(total, (long) offset + limit))
                 .getResultList();
         List<StageReport> items = blocks.stream()
-                .flatMap(block -> Arrays.stream(StoredJson.unpack((byte[]) block[1], StageReport[].class)).skip(Math.max(0, offset - (int) block[0])))
+                .flatMap(block -> Arrays.stream(StoredJson.unpack((byte[]) block[1], StageReport[].class))
+                        .skip(Math.max(0, offset - (int) block[0])))
                 .limit(limit)
                 .toList();
         return new Page<>(items, total);
@@ -71,7 +77,8 @@ public class StageBlock extends PanacheEntityBase {
 
     public static List<StageOutline> outline(UUID diagnosisId) {
         return getEntityManager()
-                .createQuery("select outlines from StageBlock where diagnosisId = ?1 order by firstPosition", byte[].class)
+                .createQuery(
+                        "select outlines from StageBlock where diagnosisId = ?1 order by firstPosition", byte[].class)
                 .setParameter(1, diagnosisId)
                 .getResultList()
                 .stream()
@@ -87,7 +94,8 @@ public class StageBlock extends PanacheEntityBase {
     }
 
     public static Found findStage(UUID diagnosisId, int stageId, int attemptId) {
-        List<StageBlock> blocks = list("diagnosisId = ?1 and ?2 between lowestStage and highestStage", diagnosisId, stageId);
+        List<StageBlock> blocks =
+                list("diagnosisId = ?1 and ?2 between lowestStage and highestStage", diagnosisId, stageId);
         for (StageBlock block : blocks) {
             StageReport[] reports = StoredJson.unpack(block.stages, StageReport[].class);
             for (int i = 0; i < reports.length; i++) {
@@ -96,6 +104,7 @@ public class StageBlock extends PanacheEntityBase {
                 }
             }
         }
-        throw Refusal.notFound("This diagnosis has no attempt " + attemptId + " of stage " + stageId + ". Its /stages lists those that ran.");
+        throw Refusal.notFound("This diagnosis has no attempt " + attemptId + " of stage " + stageId
+                + ". Its /stages lists those that ran.");
     }
 }

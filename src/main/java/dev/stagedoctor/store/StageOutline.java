@@ -24,16 +24,32 @@ public record StageOutline(
         int tasks) {
 
     static StageOutline of(StageReport stage) {
-        return new StageOutline(stage.stageId(), stage.attemptId(), stage.name(), stage.status(), stage.verdict(),
-                worstSeverity(stage.findings()), totalLoss(stage.findings()), stage.submittedMs(), stage.durationMs(), stage.totals().tasks());
+        return new StageOutline(
+                stage.stageId(),
+                stage.attemptId(),
+                stage.name(),
+                stage.status(),
+                stage.verdict(),
+                worstSeverity(stage.findings()),
+                totalLoss(stage.findings()),
+                stage.submittedMs(),
+                stage.durationMs(),
+                stage.totals().tasks());
     }
 
     static @Nullable Severity worstSeverity(List<Finding> findings) {
-        return findings.stream().map(Finding::severity).max(Comparator.naturalOrder()).orElse(null);
+        return findings.stream()
+                .map(Finding::severity)
+                .max(Comparator.naturalOrder())
+                .orElse(null);
     }
 
     static @Nullable Double totalLoss(List<Finding> findings) {
-        return findings.stream().map(Finding::secondsLost).filter(Objects::nonNull).reduce(Double::sum)
-                .map(seconds -> Math.round(seconds * 10) / 10.0).orElse(null);
+        return findings.stream()
+                .map(Finding::secondsLost)
+                .filter(Objects::nonNull)
+                .reduce(Double::sum)
+                .map(seconds -> Math.round(seconds * 10) / 10.0)
+                .orElse(null);
     }
 }

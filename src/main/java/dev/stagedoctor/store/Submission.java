@@ -30,7 +30,8 @@ public record Submission(
         requireName("attempt", attempt);
         requireName("Idempotency-Key", idempotencyKey);
         if (pipeline != null && NO_PATH_SEGMENT.matcher(pipeline).matches()) {
-            throw Refusal.badParameter("A pipeline's name is part of its address, so it cannot be -, . or .., nor hold /, \\ or ;.");
+            throw Refusal.badParameter(
+                    "A pipeline's name is part of its address, so it cannot be -, . or .., nor hold /, \\ or ;.");
         }
         if (labels.size() > MAX_LABELS) {
             throw Refusal.badParameter("A diagnosis takes at most " + MAX_LABELS + " labels.");
@@ -47,8 +48,10 @@ public record Submission(
     }
 
     static void requireName(String what, @Nullable String name) {
-        if (name != null && (name.isBlank() || name.length() > MAX_LENGTH || name.chars().anyMatch(Character::isISOControl))) {
-            throw Refusal.badParameter(what + " must have 1 to " + MAX_LENGTH + " characters, and no control characters.");
+        if (name != null
+                && (name.isBlank() || name.length() > MAX_LENGTH || name.chars().anyMatch(Character::isISOControl))) {
+            throw Refusal.badParameter(
+                    what + " must have 1 to " + MAX_LENGTH + " characters, and no control characters.");
         }
     }
 }

@@ -12,7 +12,13 @@ import java.util.UUID;
  */
 public record Ticket(UUID id, Submission submission, Instant acceptedAt, String requestDigest) {
     public static Ticket issue(Submission submission, String inputDigest) {
-        String request = Arrays.asList(submission.pipeline(), submission.runId(), submission.labels(), submission.attempt(), inputDigest).toString();
+        String request = Arrays.asList(
+                        submission.pipeline(),
+                        submission.runId(),
+                        submission.labels(),
+                        submission.attempt(),
+                        inputDigest)
+                .toString();
         return new Ticket(UUID.randomUUID(), submission, DiagnosisEntity.now(), Secrets.sha256Hex(request));
     }
 }

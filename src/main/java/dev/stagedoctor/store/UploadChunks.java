@@ -32,7 +32,11 @@ public class UploadChunks {
             int length = upload.readNBytes(buffer, 0, buffer.length);
             for (int position = 0; length > 0; position++) {
                 byte[] packed = Zstd.compress(length == buffer.length ? buffer : Arrays.copyOf(buffer, length), 1);
-                sql.update("insert into upload_chunk values (?, ?, ?)", id, position, key.seal(packed, id + "/" + position));
+                sql.update(
+                        "insert into upload_chunk values (?, ?, ?)",
+                        id,
+                        position,
+                        key.seal(packed, id + "/" + position));
                 length = upload.readNBytes(buffer, 0, buffer.length);
             }
         } catch (IOException e) {
@@ -43,15 +47,22 @@ public class UploadChunks {
     /** Takes a connection for one chunk at a time. */
     public void restore(Job job, Job.Upload upload, Spool into) throws IOException {
         if (!upload.keyId().equals(key.id())) {
-            throw new BadInputException(Problem.KEY_MISSING, "No running replica has the key that this upload was encrypted with. Send it again, and give all replicas the same STAGEDOCTOR_UPLOAD_KEY.");
+            throw new BadInputException(
+                    Problem.KEY_MISSING,
+                    "No running replica has the key that this upload was encrypted with. Send it again, and give all replicas the same STAGEDOCTOR_UPLOAD_KEY.");
         }
         into.restoreParts(upload.parts());
         for (int position = 0; into.size() < upload.bytes(); position++) {
-            List<byte[]> found = sql.query("select sealed from upload_chunk where diagnosis_id = ? and position = ?", row -> row.getBytes(1), job.id(), position);
+            List<byte[]> found = sql.query(
+                    "select sealed from upload_chunk where diagnosis_id = ? and position = ?",
+                    row -> row.getBytes(1),
+                    job.id(),
+                    position);
             if (found.isEmpty()) {
                 throw new CancellationException("The diagnosis was deleted or has ended elsewhere.");
             }
-            into.write(Zstd.decompress(key.open(found.get(0), job.id() + "/" + position).orElseThrow()));
+            into.write(Zstd.decompress(
+                    key.open(found.get(0), job.id() + "/" + position).orElseThrow()));
         }
     }
 }

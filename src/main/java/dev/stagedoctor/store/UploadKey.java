@@ -22,6 +22,8 @@ public class UploadKey {
     private static final int MIN_SECRET_LENGTH = 32;
     private static final int NONCE_BYTES = 12;
     private static final int TAG_BITS = 128;
+    /** The JVM uses the processor's AES instructions only in methods that were called often, so it gets many calls. */
+    private static final int SLICE_BYTES = 1024;
 
     private final SecretKeySpec key;
     private final String id;
@@ -29,7 +31,8 @@ public class UploadKey {
     UploadKey(ServiceSettings settings) {
         String secret = settings.uploadKey().map(String::strip).orElseGet(() -> generated(settings.dataDir()));
         if (secret.length() < MIN_SECRET_LENGTH) {
-            throw new ConfigurationException("STAGEDOCTOR_UPLOAD_KEY needs at least " + MIN_SECRET_LENGTH + " characters. Make one with: openssl rand -hex 32");
+            throw new ConfigurationException("STAGEDOCTOR_UPLOAD_KEY needs at least " + MIN_SECRET_LENGTH
+                    + " characters. Make one with: openssl rand -hex 32");
         }
         key = new SecretKeySpec(Secrets.sha256("key 1 " + secret), "AES");
         id = Secrets.sha256Hex("id 1 " + secret).substring(0, 16);
@@ -39,7 +42,8 @@ public class UploadKey {
         try {
             return Secrets.keptIn(folder.resolve("upload.key"));
         } catch (IOException e) {
-            throw new ConfigurationException("No key for uploads can be kept in " + folder + " (" + e + "). Set STAGEDOCTOR_UPLOAD_KEY, or STAGEDOCTOR_DATA_DIR to a writable folder.");
+            throw new ConfigurationException("No key for uploads can be kept in " + folder + " (" + e
+                    + "). Set STAGEDOCTOR_UPLOAD_KEY, or STAGEDOCTOR_DATA_DIR to a writable folder.");
         }
     }
 
@@ -52,7 +56,12 @@ public class UploadKey {
     public byte[] seal(byte[] plain, String purpose) {
         byte[] sealed = Arrays.copyOf(Secrets.randomBytes(NONCE_BYTES), NONCE_BYTES + plain.length + TAG_BITS / 8);
         try {
-            cipher(Cipher.ENCRYPT_MODE, sealed, purpose).doFinal(plain, 0, plain.length, sealed, NONCE_BYTES);
+            Cipher cipher = cipher(Cipher.ENCRYPT_MODE, sealed, purpose);
+            int written = NONCE_BYTES;
+            for (int from = 0; from < plain.length; from += SLICE_BYTES) {
+                written += cipher.update(plain, from, Math.min(SLICE_BYTES, plain.length - from), sealed, written);
+            }
+            cipher.doFinal(sealed, written);
             return sealed;
         } catch (GeneralSecurityException e) {
             throw new IllegalStateException(e);
@@ -65,7 +74,8 @@ public class UploadKey {
             return Optional.empty();
         }
         try {
-            return Optional.of(cipher(Cipher.DECRYPT_MODE, sealed, purpose).doFinal(sealed, NONCE_BYTES, sealed.length - NONCE_BYTES));
+            return Optional.of(cipher(Cipher.DECRYPT_MODE, sealed, purpose)
+                    .doFinal(sealed, NONCE_BYTES, sealed.length - NONCE_BYTES));
         } catch (GeneralSecurityException e) {
             return Optional.empty();
         }

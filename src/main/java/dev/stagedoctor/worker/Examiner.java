@@ -29,13 +29,23 @@ class Examiner {
     }
 
     static Limits limits(ServiceSettings.InputLimits limits) {
-        return new Limits(limits.uploadSize().asLongValue(), limits.unpackedSize().asLongValue(), limits.lineLength().asLongValue(),
-                limits.nesting(), limits.archiveEntries(), limits.tasks(), limits.stages());
+        return new Limits(
+                limits.uploadSize().asLongValue(),
+                limits.unpackedSize().asLongValue(),
+                limits.lineLength().asLongValue(),
+                limits.nesting(),
+                limits.archiveEntries(),
+                limits.tasks(),
+                limits.stages());
     }
 
     static Options options(ServiceSettings settings) {
         ServiceSettings.Thresholds severity = settings.severity();
-        return new Options(severity.criticalSeconds(), severity.warningSeconds(), severity.share(), settings.placeholders().orElse(List.of()));
+        return new Options(
+                severity.criticalSeconds(),
+                severity.warningSeconds(),
+                severity.share(),
+                settings.placeholders().orElse(List.of()));
     }
 
     /** Refuses what is plainly no log, from its first bytes. Of several files, some may be anything. */

@@ -39,7 +39,14 @@ public class Intake {
     /** Storing a large upload takes long. Apart and few, they hold up no small one and leave connections free. */
     private final ExecutorService porters = Threads.pool("intake-large", 2);
 
-    Intake(Workers workers, Examiner examiner, JobRunner runner, JobQueue queue, Results results, Spools spools, Meters meters) {
+    Intake(
+            Workers workers,
+            Examiner examiner,
+            JobRunner runner,
+            JobQueue queue,
+            Results results,
+            Spools spools,
+            Meters meters) {
         this.workers = workers;
         this.examiner = examiner;
         this.runner = runner;
@@ -51,11 +58,13 @@ public class Intake {
 
     /** Refuses, before the client has sent it, an upload for which the queue has no room. A retry needs none. */
     public CompletableFuture<Void> expect(Submission submission, long bytes) {
-        return CompletableFuture.runAsync(() -> {
-            if (results.earlier(submission).isEmpty()) {
-                queue.requireRoom(bytes);
-            }
-        }, clerks);
+        return CompletableFuture.runAsync(
+                () -> {
+                    if (results.earlier(submission).isEmpty()) {
+                        queue.requireRoom(bytes);
+                    }
+                },
+                clerks);
     }
 
     /** Takes the spool over. {@code patience} is how long the client means to wait for the result. */
@@ -90,10 +99,12 @@ public class Intake {
         ExecutorService storing = fresh.work.large ? porters : clerks;
         if (workers.tryStart(fresh.work, () -> fresh.diagnose(examiner, results, runner))) {
             long headStart = Math.min(patience.toMillis(), HEAD_START.toMillis());
-            CompletableFuture.delayedExecutor(headStart, TimeUnit.MILLISECONDS, storing).execute(fresh::queue);
+            CompletableFuture.delayedExecutor(headStart, TimeUnit.MILLISECONDS, storing)
+                    .execute(fresh::queue);
             return fresh.committed;
         }
-        return CompletableFuture.supplyAsync(() -> queue.add(ticket, spool, false).id(), storing)
+        return CompletableFuture.supplyAsync(
+                        () -> queue.add(ticket, spool, false).id(), storing)
                 .whenComplete((id, failure) -> spool.discard());
     }
 
@@ -134,7 +145,11 @@ public class Intake {
     private Optional<UUID> earlier(Ticket ticket) {
         return results.earlier(ticket.submission()).map(earlier -> {
             if (!earlier.requestDigest().equals(ticket.requestDigest())) {
-                throw new Refusal(422, "IDEMPOTENCY_KEY_REUSED", "This Idempotency-Key was used for another log or other parameters, in diagnosis " + earlier.id() + ". Use a new key for a new request.");
+                throw new Refusal(
+                        422,
+                        "IDEMPOTENCY_KEY_REUSED",
+                        "This Idempotency-Key was used for another log or other parameters, in diagnosis "
+                                + earlier.id() + ". Use a new key for a new request.");
             }
             return earlier.id();
         });
@@ -143,7 +158,8 @@ public class Intake {
     /** Of two requests with one key that arrive together, the unique index admits one, and the other shares its id. */
     private UUID winnerOfRace(Ticket ticket, Throwable failure) {
         Optional<UUID> winner = Causes.isDuplicate(failure) ? earlier(ticket) : Optional.empty();
-        return winner.orElseThrow(() -> failure instanceof RuntimeException unchecked ? unchecked : new CompletionException(failure));
+        return winner.orElseThrow(
+                () -> failure instanceof RuntimeException unchecked ? unchecked : new CompletionException(failure));
     }
 
     @PreDestroy

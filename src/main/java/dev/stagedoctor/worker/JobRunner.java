@@ -35,7 +35,15 @@ class JobRunner {
     private final Meters meters;
     private final int maxTries;
 
-    JobRunner(Examiner examiner, Spools spools, UploadChunks chunks, @Any Instance<LogSource> sources, Leases leases, Results results, Meters meters, ServiceSettings settings) {
+    JobRunner(
+            Examiner examiner,
+            Spools spools,
+            UploadChunks chunks,
+            @Any Instance<LogSource> sources,
+            Leases leases,
+            Results results,
+            Meters meters,
+            ServiceSettings settings) {
         this.examiner = examiner;
         this.spools = spools;
         this.chunks = chunks;
@@ -49,7 +57,12 @@ class JobRunner {
     void run(Job job, Work work) {
         try {
             if (job.tries() > maxTries) {
-                end(job, Ending.failed(Problem.CRASHED, "The diagnosis was started " + maxTries + " times and never finished. The service's log has the cause under this id. If it ran out of memory, give it a larger heap (-Xmx) and send the log again."));
+                end(
+                        job,
+                        Ending.failed(
+                                Problem.CRASHED,
+                                "The diagnosis was started " + maxTries
+                                        + " times and never finished. The service's log has the cause under this id. If it ran out of memory, give it a larger heap (-Xmx) and send the log again."));
             } else {
                 diagnose(job, work);
             }
@@ -65,7 +78,10 @@ class JobRunner {
                 chunks.restore(job, upload, spool);
             } else if (job.origin() instanceof Job.Remote remote) {
                 spool.startPart(remote.source());
-                LogSource source = sources.stream().filter(each -> each.name().equals(remote.source())).findFirst().orElseThrow();
+                LogSource source = sources.stream()
+                        .filter(each -> each.name().equals(remote.source()))
+                        .findFirst()
+                        .orElseThrow();
                 source.fetch(new LogSource.Fetch(job.team(), remote.request(), job.acceptedAt()), spool);
                 meters.received(spool.size());
             }
@@ -90,9 +106,12 @@ class JobRunner {
         } else if (work.cancelled || failure instanceof CancellationException || Causes.isOutage(failure)) {
             throughOutages(() -> leases.postpone(job, Duration.ZERO));
         } else {
-            LOG.errorf("Diagnosis %s crashed in try %d of %d: %s", job.id(), job.tries(), maxTries, Causes.withoutMessages(failure));
+            LOG.errorf(
+                    "Diagnosis %s crashed in try %d of %d: %s",
+                    job.id(), job.tries(), maxTries, Causes.withoutMessages(failure));
             meters.crashed();
-            boolean mayPass = job.tries() > maxTries || Causes.find(failure, IOException.class).isPresent();
+            boolean mayPass = job.tries() > maxTries
+                    || Causes.find(failure, IOException.class).isPresent();
             throughOutages(() -> leases.retry(job, mayPass ? IO_PAUSE.multipliedBy(job.tries()) : Duration.ZERO));
         }
     }

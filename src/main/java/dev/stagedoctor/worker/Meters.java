@@ -31,15 +31,31 @@ class Meters {
 
     Meters(MeterRegistry registry, JobQueue queue) {
         this.registry = registry;
-        bytes = Counter.builder("stagedoctor.received.bytes").description("Bytes of logs uploaded or fetched").register(registry);
-        crashes = Counter.builder("stagedoctor.crashes").description("Tries that ended in an unexpected error").register(registry);
+        bytes = Counter.builder("stagedoctor.received.bytes")
+                .description("Bytes of logs uploaded or fetched")
+                .register(registry);
+        crashes = Counter.builder("stagedoctor.crashes")
+                .description("Tries that ended in an unexpected error")
+                .register(registry);
         duration = Timer.builder("stagedoctor.diagnosis.duration")
                 .description("From the end of the upload to the stored result")
-                .serviceLevelObjectives(java.util.stream.LongStream.of(50, 100, 250, 500, 1000, 2500, 10_000, 60_000, 600_000).mapToObj(Duration::ofMillis).toArray(Duration[]::new))
+                .serviceLevelObjectives(
+                        java.util.stream.LongStream.of(50, 100, 250, 500, 1000, 2500, 10_000, 60_000, 600_000)
+                                .mapToObj(Duration::ofMillis)
+                                .toArray(Duration[]::new))
                 .register(registry);
-        gauge("stagedoctor.queue.jobs", "Diagnoses that have not ended, on all replicas", () -> queue.depth().jobs());
-        gauge("stagedoctor.queue.bytes", "The size of their uploads", () -> queue.depth().bytes());
-        gauge("stagedoctor.queue.oldest.seconds", "The age of the oldest of them", () -> queue.depth().oldestSeconds());
+        gauge(
+                "stagedoctor.queue.jobs",
+                "Diagnoses that have not ended, on all replicas",
+                () -> queue.depth().jobs());
+        gauge(
+                "stagedoctor.queue.bytes",
+                "The size of their uploads",
+                () -> queue.depth().bytes());
+        gauge(
+                "stagedoctor.queue.oldest.seconds",
+                "The age of the oldest of them",
+                () -> queue.depth().oldestSeconds());
     }
 
     private void gauge(String name, String description, Supplier<Number> value) {
@@ -59,10 +75,14 @@ class Meters {
         Duration took = Duration.between(diagnosis.createdAt, Instant.now());
         duration.record(took);
         if (diagnosis.verdict != null) {
-            registry.counter("stagedoctor.verdicts", "verdict", diagnosis.verdict.name()).increment();
-            LOG.infof("Diagnosis %s of team %s: %s after %d ms", diagnosis.id, diagnosis.team, diagnosis.verdict, took.toMillis());
+            registry.counter("stagedoctor.verdicts", "verdict", diagnosis.verdict.name())
+                    .increment();
+            LOG.infof(
+                    "Diagnosis %s of team %s: %s after %d ms",
+                    diagnosis.id, diagnosis.team, diagnosis.verdict, took.toMillis());
         } else {
-            registry.counter("stagedoctor.failures", "code", String.valueOf(diagnosis.errorCode)).increment();
+            registry.counter("stagedoctor.failures", "code", String.valueOf(diagnosis.errorCode))
+                    .increment();
             LOG.infof("Diagnosis %s of team %s failed: %s", diagnosis.id, diagnosis.team, diagnosis.errorCode);
         }
     }

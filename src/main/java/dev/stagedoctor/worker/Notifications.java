@@ -44,7 +44,8 @@ class Notifications {
     }
 
     private void listenUntilLost() {
-        try (Connection connection = database.getConnection(); Statement statement = connection.createStatement()) {
+        try (Connection connection = database.getConnection();
+                Statement statement = connection.createStatement()) {
             statement.execute("listen " + JobQueue.CHANNEL + "; listen " + Results.CHANNEL);
             if (away) {
                 LOG.info("The database is back");

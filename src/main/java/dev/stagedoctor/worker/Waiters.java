@@ -30,7 +30,8 @@ public class Waiters {
         return wait.answer();
     }
 
-    private record Wait<T>(UUID id, long deadline, Supplier<T> read, Predicate<T> isFinal, CompletableFuture<T> answer) {}
+    private record Wait<T>(
+            UUID id, long deadline, Supplier<T> read, Predicate<T> isFinal, CompletableFuture<T> answer) {}
 
     private <T> void look(Wait<T> wait) {
         // Registered before reading, so that an ending in between is not missed.
@@ -52,10 +53,12 @@ public class Waiters {
             return;
         }
         var unused = signal.completeOnTimeout(false, Math.min(left, RECHECK.toNanos()), TimeUnit.NANOSECONDS)
-                .thenRunAsync(() -> {
-                    waiting.remove(signal);
-                    look(wait);
-                }, readers);
+                .thenRunAsync(
+                        () -> {
+                            waiting.remove(signal);
+                            look(wait);
+                        },
+                        readers);
     }
 
     void wake(UUID id) {

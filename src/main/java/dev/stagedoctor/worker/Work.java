@@ -17,6 +17,7 @@ final class Work {
 
     /** Absent while a fresh upload has not been queued. */
     volatile @Nullable Job job;
+
     volatile double progress;
     volatile boolean cancelled;
 

@@ -78,7 +78,10 @@ class Workers {
 
     private void dispatch() throws InterruptedException {
         Optional<Job> claimed = hasRoom()
-                ? leases.claim(hasRoomForLarge(), Work.SMALL_BYTES, active.stream().map(work -> work.id).toList())
+                ? leases.claim(
+                        hasRoomForLarge(),
+                        Work.SMALL_BYTES,
+                        active.stream().map(work -> work.id).toList())
                 : Optional.empty();
         if (claimed.isPresent()) {
             start(claimed.get());

@@ -35,7 +35,14 @@ public final class EmbeddedPostgres implements AutoCloseable {
         password = Secrets.keptIn(folder.resolve(PASSWORD_FILE));
         if (!Files.exists(cluster)) {
             Path draft = PostgresPrograms.emptyDraft(folder);
-            programs.run(draft, "initdb", "--username=" + USER, "--pwfile=" + PASSWORD_FILE, "--auth=scram-sha-256", "--encoding=UTF8", "--locale=C");
+            programs.run(
+                    draft,
+                    "initdb",
+                    "--username=" + USER,
+                    "--pwfile=" + PASSWORD_FILE,
+                    "--auth=scram-sha-256",
+                    "--encoding=UTF8",
+                    "--locale=C");
             Files.move(draft, cluster, StandardCopyOption.ATOMIC_MOVE);
         }
         try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
@@ -45,10 +52,12 @@ public final class EmbeddedPostgres implements AutoCloseable {
 
     public static EmbeddedPostgres start(Path dataFolder) throws IOException {
         Path folder = Secrets.privateFolder(dataFolder.toAbsolutePath());
-        FileChannel lock = FileChannel.open(folder.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+        FileChannel lock =
+                FileChannel.open(folder.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
         try {
             if (lock.tryLock() == null) {
-                throw new IOException("another Stage Doctor is using this folder. Stop it, or set STAGEDOCTOR_DATA_DIR to another folder.");
+                throw new IOException(
+                        "another Stage Doctor is using this folder. Stop it, or set STAGEDOCTOR_DATA_DIR to another folder.");
             }
             EmbeddedPostgres database = new EmbeddedPostgres(folder, lock);
             // A service that was killed has left its database running.
@@ -66,9 +75,12 @@ public final class EmbeddedPostgres implements AutoCloseable {
     /** The Quarkus settings that reach this database. */
     public Map<String, String> settings() {
         return Map.of(
-                URL_SETTING, "jdbc:postgresql://127.0.0.1:" + port + URL_END,
-                "quarkus.datasource.username", USER,
-                "quarkus.datasource.password", password);
+                URL_SETTING,
+                "jdbc:postgresql://127.0.0.1:" + port + URL_END,
+                "quarkus.datasource.username",
+                USER,
+                "quarkus.datasource.password",
+                password);
     }
 
     private synchronized void startIfDown() throws IOException {
@@ -78,7 +90,14 @@ public final class EmbeddedPostgres implements AutoCloseable {
             Files.deleteIfExists(pidFile());
             String options = "-p " + port + " -c listen_addresses=127.0.0.1 -c unix_socket_directories="
                     + " -c log_error_verbosity=terse -c log_checkpoints=off -c jit=off";
-            programs.run(cluster, "pg_ctl", "start", "--wait", "--timeout=600", "--log=postgres.log", "--options=" + options);
+            programs.run(
+                    cluster,
+                    "pg_ctl",
+                    "start",
+                    "--wait",
+                    "--timeout=600",
+                    "--log=postgres.log",
+                    "--options=" + options);
         }
     }
 
@@ -89,7 +108,9 @@ public final class EmbeddedPostgres implements AutoCloseable {
     /** The pid file outlives a crash or reboot, after which its pid may be that of any process. */
     private boolean isRunning() throws IOException {
         return Files.exists(pidFile())
-                && Files.readString(pidFile()).lines().findFirst()
+                && Files.readString(pidFile())
+                        .lines()
+                        .findFirst()
                         .filter(pid -> pid.matches("\\d+"))
                         .flatMap(pid -> ProcessHandle.of(Long.parseLong(pid)))
                         .flatMap(process -> process.info().command())

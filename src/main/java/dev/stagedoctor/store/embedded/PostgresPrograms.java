@@ -33,15 +33,20 @@ final class PostgresPrograms {
     }
 
     static PostgresPrograms unpackInto(Path folder) throws IOException {
-        String system = System.getProperty("os.name").startsWith("Mac") ? "darwin" : System.getProperty("os.name").toLowerCase(Locale.ROOT);
-        String processor = System.getProperty("os.arch").replace("amd64", "x86_64").replace("aarch64", "arm_64");
+        String system = System.getProperty("os.name").startsWith("Mac")
+                ? "darwin"
+                : System.getProperty("os.name").toLowerCase(Locale.ROOT);
+        String processor =
+                System.getProperty("os.arch").replace("amd64", "x86_64").replace("aarch64", "arm_64");
         String platform = system + "-" + processor;
-        java.net.URL archive = Thread.currentThread().getContextClassLoader().getResource("postgres-" + platform + ".txz");
+        java.net.URL archive =
+                Thread.currentThread().getContextClassLoader().getResource("postgres-" + platform + ".txz");
         if (archive == null) {
             throw new IOException("this build has no PostgreSQL for " + platform + ". " + OWN_DATABASE);
         }
         // The archive's size tells releases apart, so that an upgrade of the service brings its newer PostgreSQL.
-        Path home = folder.resolve("programs-" + platform + "-" + archive.openConnection().getContentLengthLong());
+        Path home = folder.resolve(
+                "programs-" + platform + "-" + archive.openConnection().getContentLengthLong());
         if (!Files.exists(home)) {
             Path draft = emptyDraft(folder);
             try (InputStream packed = archive.openStream()) {
@@ -62,7 +67,8 @@ final class PostgresPrograms {
     }
 
     private static void untar(InputStream packed, Path target) throws IOException {
-        try (TarArchiveInputStream tar = new TarArchiveInputStream(new XZInputStream(new BufferedInputStream(packed)))) {
+        try (TarArchiveInputStream tar =
+                new TarArchiveInputStream(new XZInputStream(new BufferedInputStream(packed)))) {
             for (TarArchiveEntry entry = tar.getNextEntry(); entry != null; entry = tar.getNextEntry()) {
                 Path file = entry.resolveIn(target);
                 Files.createDirectories(entry.isDirectory() ? file : file.getParent());
@@ -86,14 +92,15 @@ final class PostgresPrograms {
         }
         command.add(home.resolve("bin").resolve(program).toString());
         command.addAll(List.of(arguments));
-        ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(true);
+        ProcessBuilder builder =
+                new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(true);
         builder.environment().keySet().retainAll(Set.of("PATH"));
         builder.environment().putAll(Map.of("PGDATA", cluster.toString(), "LC_ALL", "C"));
         Process process = builder.start();
         String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
         if (process.onExit().join().exitValue() != 0) {
-            throw new IOException(program + " failed. See postgres.log in that folder. " + (root ? "Try a user other than root. " : "")
-                    + OWN_DATABASE + "\n" + output.strip());
+            throw new IOException(program + " failed. See postgres.log in that folder. "
+                    + (root ? "Try a user other than root. " : "") + OWN_DATABASE + "\n" + output.strip());
         }
     }
 }

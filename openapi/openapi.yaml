@@ -1,0 +1,1570 @@
+---
+openapi: 3.1.0
+components:
+  schemas:
+    Acceptance:
+      type: object
+      description: A known finding that does not fail its pipeline's gate for now.
+      properties:
+        finding:
+          type: string
+          examples:
+          - DATA_SKEW-5d41402abc
+        until:
+          $ref: "#/components/schemas/LocalDate"
+          type: string
+          examples:
+          - 2030-03-31
+          description: "The last day on which it is accepted, in UTC."
+        reason:
+          type: string
+          examples:
+          - The join is rewritten in DATA-412.
+    ApplicationReport:
+      type: object
+      description: The application attempt that was diagnosed. Stage JSON does not
+        name it.
+      properties:
+        id:
+          type: string
+          examples:
+          - app-20270102164037-0000
+        attemptId:
+          type: string
+        name:
+          type: string
+          examples:
+          - nightly-billing
+        sparkVersion:
+          type: string
+          examples:
+          - 3.5.10
+        complete:
+          type: boolean
+          description: The log reaches the application's end.
+        outcome:
+          $ref: "#/components/schemas/Result"
+          type: string
+          description: FAILED where a job failed.
+        startMs:
+          type: integer
+          format: int64
+          description: Epoch milliseconds.
+        durationMs:
+          type: integer
+          format: int64
+        tasks:
+          type: integer
+          format: int64
+          description: Task attempts in the input.
+    Avoid:
+      type: object
+      description: A change that people try for this finding and that will not help.
+      properties:
+        id:
+          type: string
+          examples:
+          - SPECULATION
+        title:
+          type: string
+          examples:
+          - Speculation
+        why:
+          type: string
+    Call:
+      type: object
+      description: A function call. It has a column only where that is its one argument;
+        count(*) has the column *.
+      properties:
+        function:
+          type: string
+        column:
+          type: string
+        distinct:
+          type: boolean
+        frame:
+          $ref: "#/components/schemas/Frame"
+        fields:
+          type: array
+          items:
+            type: string
+          description: "Where its argument is a struct of plain columns: those columns."
+    Candidate:
+      type: object
+      description: "A value that may be hot. For a key of several columns, each of\
+        \ them holds it."
+      properties:
+        value:
+          type:
+          - string
+          - "null"
+          description: JSON null is SQL NULL.
+        type:
+          type: string
+          description: The SQL type it was hashed as; absent for NULL.
+        partition:
+          type: integer
+          format: int32
+    Code:
+      type: object
+      description: The change in each language that can express it.
+      properties:
+        sql:
+          type: string
+        pyspark:
+          type: string
+        scala:
+          type: string
+    Confirmed:
+      type: object
+      description: "A key that the user counted, with a value for each column. JSON\
+        \ null is SQL NULL."
+      properties:
+        values:
+          type: array
+          items:
+            type: string
+        rows:
+          type: integer
+          format: int64
+    Diagnosis:
+      type: object
+      description: A diagnosis. The fields from application on are there once it has
+        succeeded.
+      properties:
+        sizing:
+          type: array
+          items:
+            $ref: "#/components/schemas/SizingAdvice"
+        stageCount:
+          type: integer
+          format: int32
+          description: How many stage attempts ran.
+        rulesVersion:
+          type: integer
+          format: int32
+          description: Changes when the same input would be judged differently.
+        settings:
+          type: object
+          additionalProperties:
+            type: string
+          description: The application's allow-listed Spark settings.
+        sendInstead:
+          type: string
+          description: "With INCONCLUSIVE: why, and what to send instead."
+        application:
+          $ref: "#/components/schemas/ApplicationReport"
+        verdict:
+          $ref: "#/components/schemas/Verdict"
+          type: string
+          description: "The first finding's cause; with none, HEALTHY or INCONCLUSIVE."
+        findings:
+          type: array
+          items:
+            $ref: "#/components/schemas/Finding"
+          description: "What failed the run, then by secondsLost. A problem that repeats\
+            \ is listed once."
+        warnings:
+          type: array
+          items:
+            $ref: "#/components/schemas/Warning"
+        wallTime:
+          $ref: "#/components/schemas/WallTime"
+        headline:
+          type: string
+          description: The verdict in one sentence.
+        trends:
+          type: array
+          items:
+            $ref: "#/components/schemas/Trend"
+        id:
+          $ref: "#/components/schemas/UUID"
+        status:
+          $ref: "#/components/schemas/DiagnosisStatus"
+        createdAt:
+          $ref: "#/components/schemas/Instant"
+        finishedAt:
+          $ref: "#/components/schemas/Instant"
+        pipeline:
+          type: string
+        runId:
+          type: string
+        labels:
+          type: object
+          additionalProperties:
+            type: string
+        progress:
+          type: number
+          format: double
+          description: "While it runs: the share of the input that has been read,\
+            \ from 0 to 1."
+        error:
+          $ref: "#/components/schemas/Problem"
+          type: object
+          description: Why it failed.
+        gate:
+          $ref: "#/components/schemas/Gate"
+    DiagnosisStatus:
+      type: string
+      enum:
+      - QUEUED
+      - RUNNING
+      - SUCCEEDED
+      - FAILED
+    Direction:
+      type: string
+      enum:
+      - STEADY
+      - SLOWING
+      - QUICKENING
+    ExecutorReport:
+      type: object
+      description: What one executor did in a stage.
+      properties:
+        id:
+          type: string
+        host:
+          type: string
+        totals:
+          $ref: "#/components/schemas/Totals"
+    Finding:
+      type: object
+      description: "One cause of lost time or failure, with its evidence and its cure."
+      properties:
+        cause:
+          $ref: "#/components/schemas/Verdict"
+        symptom:
+          $ref: "#/components/schemas/Symptom"
+          type: string
+          description: The form that the cause takes here.
+        severity:
+          $ref: "#/components/schemas/Severity"
+        failedRun:
+          type: boolean
+          description: This is what failed the run.
+        secondsLost:
+          type: number
+          format: double
+          examples:
+          - 836.0
+          description: Wall time that the run would save without it. Absent where
+            it cannot be estimated.
+        summary:
+          type: string
+          examples:
+          - Task 42 read 783 times the median task's shuffle bytes and ran 14 min;
+            the median ran 0.6 s.
+        evidence:
+          type: object
+          additionalProperties:
+            type: integer
+            format: int64
+          description: "The figures behind the summary, in whole milliseconds, bytes,\
+            \ rows or percent."
+        operator:
+          $ref: "#/components/schemas/Operator"
+        stages:
+          type: array
+          items:
+            type: integer
+            format: int32
+          description: "Ids of the stages that have it, the costliest first."
+        executors:
+          type: array
+          items:
+            type: string
+          description: Ids of the executors at fault.
+        hosts:
+          type: array
+          items:
+            type: string
+        hotKey:
+          $ref: "#/components/schemas/HotKey"
+        site:
+          $ref: "#/components/schemas/Site"
+        remedies:
+          type: array
+          items:
+            $ref: "#/components/schemas/Remedy"
+          description: "What to change, best first."
+        avoid:
+          type: array
+          items:
+            $ref: "#/components/schemas/Avoid"
+          description: What will not help.
+    Frame:
+      type: string
+      enum:
+      - WHOLE
+      - RUNNING_ROWS
+      - RUNNING_RANGE
+      - OTHER
+    Gate:
+      type: object
+      description: How the run fared under the policy that applied when it was diagnosed.
+      properties:
+        status:
+          $ref: "#/components/schemas/GateStatus"
+        violations:
+          type: array
+          items:
+            $ref: "#/components/schemas/Violation"
+          description: Why it did not pass.
+        accepted:
+          type: array
+          items:
+            $ref: "#/components/schemas/Acceptance"
+          description: The run's findings that were left out of the judgement.
+    GateRule:
+      type: string
+      enum:
+      - SEVERITY
+      - CAUSE
+      - NEW_OR_WORSE
+      - SECONDS_LOST
+      - TASK_RATIO
+      - SLOWDOWN
+      - NOT_DIAGNOSED
+      - INCONCLUSIVE
+      - INCOMPLETE_LOG
+      description: The first six are a policy's limits. The others make a gate INCONCLUSIVE.
+    GateStatus:
+      type: string
+      enum:
+      - PASSED
+      - FAILED
+      - INCONCLUSIVE
+      description: "INCONCLUSIVE: no limit was broken, but the input cannot show that\
+        \ the run is fine."
+    HotKey:
+      type: object
+      description: "The key that the hot partitions were split by, and the values\
+        \ that may be to blame."
+      properties:
+        columns:
+          type: array
+          examples:
+          - - subscriber_id
+          items:
+            type: string
+          description: "Bare names, of the skewed side."
+        rowShare:
+          type: number
+          format: double
+          description: "The hot values' estimated share of that side's rows, from\
+            \ 0 to 1."
+        partitions:
+          type: array
+          items:
+            $ref: "#/components/schemas/HotPartition"
+          description: "The hash partitions that are hot, hottest first."
+        candidates:
+          type: array
+          items:
+            $ref: "#/components/schemas/Candidate"
+          description: "Placeholders that hash into a hot partition, likeliest first.\
+            \ Hints, not proof."
+        coincidence:
+          type: number
+          format: double
+          description: The chance that some placeholder would match although none
+            is to blame.
+        note:
+          type: string
+          description: "What the log says about the value, in words."
+        query:
+          type: string
+          description: The query whose result confirms the key.
+        confirmed:
+          type: array
+          items:
+            $ref: "#/components/schemas/Confirmed"
+          description: "Hot keys confirmed from that query's result, hottest first."
+    HotPartition:
+      type: object
+      description: A hash partition. Where AQE merged partitions it is only known
+        to lie in from..to.
+      properties:
+        task:
+          type: integer
+          format: int32
+        from:
+          type: integer
+          format: int32
+        to:
+          type: integer
+          format: int32
+    Instant:
+      type: string
+      format: date-time
+      examples:
+      - 2022-03-10T16:15:50Z
+    Join:
+      type: object
+      description: "A join, as Spark finally ran it."
+      properties:
+        strategy:
+          $ref: "#/components/schemas/Strategy"
+        type:
+          $ref: "#/components/schemas/Type"
+        left:
+          $ref: "#/components/schemas/JoinSide"
+        right:
+          $ref: "#/components/schemas/JoinSide"
+        extraCondition:
+          type: boolean
+          description: It has a condition besides its equal keys.
+        skewSplit:
+          type: boolean
+          description: AQE split its skewed partitions.
+        partitioningReused:
+          type: boolean
+          description: "A later operator in the stage relies on the join's partitioning,\
+            \ so AQE splits it only when forced."
+        broadcastable:
+          $ref: "#/components/schemas/Position"
+          type: string
+          description: "The side that could be broadcast: legal for the join type,\
+            \ and small enough for memory."
+        broadcastThreshold:
+          type: integer
+          format: int64
+          description: "The broadcast threshold, in bytes, that would let Spark do\
+            \ so."
+    JoinSide:
+      type: object
+      description: One input of a join.
+      properties:
+        table:
+          $ref: "#/components/schemas/Table"
+          type: object
+          description: The table that its key comes from.
+        keys:
+          type: array
+          items:
+            $ref: "#/components/schemas/Key"
+        bytes:
+          type: integer
+          format: int64
+          description: "Its size in memory, which is what broadcast thresholds are\
+            \ compared with."
+        rows:
+          type: integer
+          format: int64
+        shuffledForJoin:
+          type: boolean
+          description: "It comes straight from a shuffle that Spark added for the\
+            \ join, as AQE's skew split needs."
+    Key:
+      type: object
+      description: One part of a shuffle's key.
+      properties:
+        column:
+          type: string
+        type:
+          type: string
+          description: The SQL type that is hashed; absent where the plan hides it.
+        computed:
+          type: boolean
+          description: "The key is an expression over the column, other than a cast."
+    KeyCountsResult:
+      type: object
+      description: What the counted keys say about a stage's hot partitions.
+      properties:
+        confirmed:
+          type: boolean
+          description: "A counted key explains a hot partition, and was stored."
+        detail:
+          type: string
+          description: "The reasoning, in words."
+        stage:
+          $ref: "#/components/schemas/Stage"
+          type: object
+          description: "The stage, with remedies for the confirmed key."
+    ListedDiagnosis:
+      type: object
+      description: A diagnosis in brief.
+      properties:
+        id:
+          $ref: "#/components/schemas/UUID"
+        status:
+          $ref: "#/components/schemas/DiagnosisStatus"
+        createdAt:
+          $ref: "#/components/schemas/Instant"
+        pipeline:
+          type: string
+        runId:
+          type: string
+        labels:
+          type: object
+          additionalProperties:
+            type: string
+        applicationId:
+          type: string
+          examples:
+          - app-20270102164037-0000
+        applicationName:
+          type: string
+          examples:
+          - nightly-billing
+        verdict:
+          $ref: "#/components/schemas/Verdict"
+        severity:
+          $ref: "#/components/schemas/Severity"
+          type: string
+          description: Of its worst finding.
+        secondsLost:
+          type: number
+          format: double
+          description: The sum over its findings.
+        headline:
+          type: string
+          description: The verdict in one sentence.
+        gate:
+          type: string
+          examples:
+          - PASSED
+          description: Its gate's status.
+    LocalDate:
+      type: string
+      format: date
+      examples:
+      - 2022-03-10
+    Operator:
+      type: string
+      enum:
+      - JOIN
+      - AGGREGATE
+      - WINDOW
+      - SORT
+      - REPARTITION
+      - SCAN
+      - WRITE
+      - UNKNOWN
+    Order:
+      type: object
+      description: One column of an ordering.
+      properties:
+        column:
+          type: string
+        descending:
+          type: boolean
+        nullsFirst:
+          type: boolean
+    Origin:
+      type: string
+      enum:
+      - OPERATOR
+      - REPARTITION_BY_NUMBER
+      - REPARTITION_BY_COLUMN
+      - REBALANCE
+    PageListed:
+      type: object
+      description: Part of a list.
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/ListedDiagnosis"
+        total:
+          type: integer
+          format: int64
+          description: How long the whole list is.
+    PageStageReport:
+      type: object
+      description: Part of a list.
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/Stage"
+        total:
+          type: integer
+          format: int64
+          description: How long the whole list is.
+    Partitioning:
+      type: string
+      enum:
+      - HASH
+      - RANGE
+      - ROUND_ROBIN
+      - SINGLE
+      - OTHER
+    Position:
+      type: string
+      enum:
+      - LEFT
+      - RIGHT
+    Problem:
+      type: object
+      description: "Why a request was refused or a diagnosis failed, as in RFC 9457."
+      properties:
+        type:
+          type: string
+          examples:
+          - urn:stagedoctor:problem:EMPTY_INPUT
+        title:
+          type: string
+          examples:
+          - Empty input
+        status:
+          type: integer
+          format: int32
+          examples:
+          - 422
+        code:
+          type: string
+          examples:
+          - EMPTY_INPUT
+          description: "Stable, for programs to match on."
+        detail:
+          type: string
+          examples:
+          - The input is empty. Send a Spark event log or stage JSON.
+          description: The cause and the way out.
+    Quantiles:
+      type: object
+      description: "Whole milliseconds, bytes or rows. A point that the input lacks\
+        \ is absent."
+      properties:
+        min:
+          type: integer
+          format: int64
+        p25:
+          type: integer
+          format: int64
+        median:
+          type: integer
+          format: int64
+        p75:
+          type: integer
+          format: int64
+        max:
+          type: integer
+          format: int64
+    Read:
+      type: string
+      enum:
+      - UNCHANGED
+      - COALESCED
+      - SPLIT
+      - LOCAL
+    Remedy:
+      type: object
+      description: A change that removes a finding.
+      properties:
+        id:
+          type: string
+          examples:
+          - ISOLATE_HOT_KEY
+        title:
+          type: string
+          description: "What to do, in one line."
+        why:
+          type: string
+        settings:
+          type: object
+          additionalProperties:
+            type: string
+          description: "Spark settings to set, with their values."
+        code:
+          $ref: "#/components/schemas/Code"
+        verify:
+          type: string
+          description: How to see that it worked.
+    Result:
+      type: string
+      enum:
+      - SUCCEEDED
+      - FAILED
+      - UNKNOWN
+    Severity:
+      type: string
+      enum:
+      - INFO
+      - WARNING
+      - CRITICAL
+    Shuffle:
+      type: object
+      description: "An exchange, as the stage that reads it sees it."
+      properties:
+        partitioning:
+          $ref: "#/components/schemas/Partitioning"
+        keys:
+          type: array
+          items:
+            $ref: "#/components/schemas/Key"
+        partitions:
+          type: integer
+          format: int32
+          description: Before AQE merged or split any.
+        origin:
+          $ref: "#/components/schemas/Origin"
+        read:
+          $ref: "#/components/schemas/Read"
+        mapTasks:
+          type: integer
+          format: int32
+          description: How many tasks wrote it. AQE splits a partition only between
+            them.
+    Site:
+      type: object
+      description: "Where in the query a finding is, as far as the plan tells. Remedies\
+        \ take their names from it."
+      properties:
+        shuffle:
+          $ref: "#/components/schemas/Shuffle"
+          type: object
+          description: "The shuffle that fed the stage; of a join, the skewed side's."
+        join:
+          $ref: "#/components/schemas/Join"
+        side:
+          $ref: "#/components/schemas/Position"
+          type: string
+          description: The join's skewed side.
+        functions:
+          type: array
+          items:
+            $ref: "#/components/schemas/Call"
+          description: The aggregate or window functions computed over the key.
+        orderBy:
+          type: array
+          items:
+            $ref: "#/components/schemas/Order"
+          description: The order of the window or sort.
+        table:
+          $ref: "#/components/schemas/Table"
+          type: object
+          description: "The table that was read, or for a write, written."
+    SizingAdvice:
+      type: object
+      description: A size that the run's own measurements argue against. It does not
+        affect the verdict.
+      properties:
+        setting:
+          type: string
+          examples:
+          - spark.executor.cores
+        current:
+          type: string
+          examples:
+          - "16"
+        suggested:
+          type: string
+          examples:
+          - "5"
+        why:
+          type: string
+    Stage:
+      type: object
+      description: One attempt at a stage.
+      properties:
+        stageId:
+          type: integer
+          format: int32
+          examples:
+          - 7
+        attemptId:
+          type: integer
+          format: int32
+        name:
+          type: string
+          examples:
+          - Join on plan_id
+          description: "Its call site, or what its plan does."
+        fingerprint:
+          type: string
+          description: "The same for this work in every batch and every run, whatever\
+            \ its id."
+        status:
+          $ref: "#/components/schemas/Status"
+        verdict:
+          $ref: "#/components/schemas/Verdict"
+          type: string
+          description: "The first finding's cause; with none, HEALTHY or INCONCLUSIVE."
+        sendInstead:
+          type: string
+          description: "With INCONCLUSIVE: why, and what to send instead."
+        submittedMs:
+          type: integer
+          format: int64
+          description: Epoch milliseconds.
+        durationMs:
+          type: integer
+          format: int64
+        streamingBatch:
+          type: integer
+          format: int64
+          description: The micro-batch that it belongs to.
+        totals:
+          $ref: "#/components/schemas/Totals"
+        metrics:
+          type: object
+          additionalProperties:
+            $ref: "#/components/schemas/Quantiles"
+          description: "Quantiles over the successful tasks, as in Spark's taskSummary:\
+            \ executorRunTime, jvmGcTime, inputBytes, inputRecords, shuffleReadBytes,\
+            \ shuffleReadRecords, shuffleWriteBytes, memoryBytesSpilled and diskBytesSpilled."
+        findings:
+          type: array
+          items:
+            $ref: "#/components/schemas/Finding"
+        notes:
+          type: array
+          items:
+            type: string
+          description: "What is worth knowing and is no fault, such as skew that AQE\
+            \ split."
+        joins:
+          type: array
+          items:
+            $ref: "#/components/schemas/Join"
+        executors:
+          type: array
+          items:
+            $ref: "#/components/schemas/ExecutorReport"
+          description: Totals for each executor.
+        settings:
+          type: object
+          additionalProperties:
+            type: string
+          description: Allow-listed settings that differed from the application's.
+    StageDetail:
+      type: object
+      description: A stage with a sample of its tasks.
+      properties:
+        joins:
+          type: array
+          items:
+            $ref: "#/components/schemas/Join"
+        settings:
+          type: object
+          additionalProperties:
+            type: string
+          description: Allow-listed settings that differed from the application's.
+        sendInstead:
+          type: string
+          description: "With INCONCLUSIVE: why, and what to send instead."
+        notes:
+          type: array
+          items:
+            type: string
+          description: "What is worth knowing and is no fault, such as skew that AQE\
+            \ split."
+        findings:
+          type: array
+          items:
+            $ref: "#/components/schemas/Finding"
+        totals:
+          $ref: "#/components/schemas/Totals"
+        streamingBatch:
+          type: integer
+          format: int64
+          description: The micro-batch that it belongs to.
+        submittedMs:
+          type: integer
+          format: int64
+          description: Epoch milliseconds.
+        verdict:
+          $ref: "#/components/schemas/Verdict"
+          type: string
+          description: "The first finding's cause; with none, HEALTHY or INCONCLUSIVE."
+        name:
+          type: string
+          examples:
+          - Join on plan_id
+          description: "Its call site, or what its plan does."
+        fingerprint:
+          type: string
+          description: "The same for this work in every batch and every run, whatever\
+            \ its id."
+        executors:
+          type: array
+          items:
+            $ref: "#/components/schemas/ExecutorReport"
+          description: Totals for each executor.
+        metrics:
+          type: object
+          additionalProperties:
+            $ref: "#/components/schemas/Quantiles"
+          description: "Quantiles over the successful tasks, as in Spark's taskSummary:\
+            \ executorRunTime, jvmGcTime, inputBytes, inputRecords, shuffleReadBytes,\
+            \ shuffleReadRecords, shuffleWriteBytes, memoryBytesSpilled and diskBytesSpilled."
+        durationMs:
+          type: integer
+          format: int64
+        stageId:
+          type: integer
+          format: int32
+          examples:
+          - 7
+        attemptId:
+          type: integer
+          format: int32
+        status:
+          $ref: "#/components/schemas/Status"
+    Status:
+      type: string
+      enum:
+      - COMPLETE
+      - FAILED
+      - UNFINISHED
+      - UNKNOWN
+    Strategy:
+      type: string
+      enum:
+      - SORT_MERGE
+      - SHUFFLED_HASH
+      - BROADCAST_HASH
+      - BROADCAST_NESTED_LOOP
+      - CARTESIAN
+    Symptom:
+      type: string
+      enum:
+      - HOT_PARTITION
+      - FEW_KEYS
+      - BIG_INPUT
+      - SPILL
+      - IDLE_SLOTS
+      - SINGLE_PARTITION
+      - GARBAGE_COLLECTION
+      - SLOW_HOST
+      - HEAP
+      - CONTAINER
+      - DRIVER_MEMORY
+      - DISK_FULL
+      - FETCH_FAILURE
+      - GROWING_INPUT
+    Table:
+      type: object
+      description: "A table, or a folder of files."
+      properties:
+        name:
+          type: array
+          items:
+            type: string
+          description: "The parts of its qualified name; for a folder, its last name.\
+            \ Empty where unknown."
+        format:
+          type: string
+          description: "In lower case, such as parquet, csv, iceberg, delta or jdbc."
+        partitionColumns:
+          type: array
+          items:
+            type: string
+          description: The columns that it is partitioned by on disk.
+    Totals:
+      type: object
+      description: "Sums over task attempts. Bytes and rows are those read, from files\
+        \ and shuffles, by successful tasks."
+      properties:
+        tasks:
+          type: integer
+          format: int32
+        failedTasks:
+          type: integer
+          format: int32
+        runTimeMs:
+          type: integer
+          format: int64
+        gcTimeMs:
+          type: integer
+          format: int64
+        bytes:
+          type: integer
+          format: int64
+        rows:
+          type: integer
+          format: int64
+        spillBytes:
+          type: integer
+          format: int64
+    Trend:
+      type: object
+      description: "A stage shape that ran many times, as in a stream or a loop. First\
+        \ and last are the medians of the first and last third."
+      properties:
+        fingerprint:
+          type: string
+        name:
+          type: string
+        firstStageId:
+          type: integer
+          format: int32
+        repeats:
+          type: integer
+          format: int32
+        totalMs:
+          type: integer
+          format: int64
+        firstMs:
+          type: integer
+          format: int64
+        lastMs:
+          type: integer
+          format: int64
+        firstRows:
+          type: integer
+          format: int64
+        lastRows:
+          type: integer
+          format: int64
+        direction:
+          $ref: "#/components/schemas/Direction"
+    Type:
+      type: string
+      enum:
+      - INNER
+      - CROSS
+      - LEFT_OUTER
+      - RIGHT_OUTER
+      - FULL_OUTER
+      - LEFT_SEMI
+      - LEFT_ANTI
+      - EXISTENCE
+    UUID:
+      type: string
+      format: uuid
+      pattern: "[a-fA-F0-9]{8}-[a-fA-F0-9]{4}-[a-fA-F0-9]{4}-[a-fA-F0-9]{4}-[a-fA-F0-9]{12}"
+    Verdict:
+      type: string
+      enum:
+      - DATA_SKEW
+      - ROW_EXPLOSION
+      - COMPUTE_SKEW
+      - SLOW_EXECUTOR
+      - TOO_FEW_PARTITIONS
+      - TOO_MANY_PARTITIONS
+      - SMALL_FILES
+      - MISSED_BROADCAST
+      - MEMORY_PRESSURE
+      - FETCH_WAIT
+      - DRIVER_BOUND
+      - WAITING_FOR_EXECUTORS
+      - SLOWING_BATCHES
+      - OUT_OF_MEMORY
+      - EXECUTOR_LOST
+      - TASK_FAILURE
+      - JOB_FAILURE
+      - HEALTHY
+      - INCONCLUSIVE
+    Violation:
+      type: object
+      description: One reason why a gate did not pass.
+      properties:
+        rule:
+          $ref: "#/components/schemas/GateRule"
+        detail:
+          type: string
+          examples:
+          - "Data skew in the join on plan_id (likely key: NULL) cost 14 min. The\
+            \ policy fails CRITICAL findings."
+        finding:
+          type: string
+          examples:
+          - DATA_SKEW-5d41402abc
+          description: The id under which the finding can be accepted.
+        stages:
+          type: array
+          items:
+            type: integer
+            format: int32
+          description: Ids of the stages concerned.
+    WallTime:
+      type: object
+      description: Where the application's wall time went. The parts add up to the
+        total.
+      properties:
+        totalMs:
+          type: integer
+          format: int64
+        tasksMs:
+          type: integer
+          format: int64
+          description: At least one task was running.
+        waitingForExecutorsMs:
+          type: integer
+          format: int64
+          description: A job was waiting and there was no executor.
+        startUpMs:
+          type: integer
+          format: int64
+          description: Before the first job.
+        driverMs:
+          type: integer
+          format: int64
+          description: "No task was running: the driver worked alone, or waited for\
+            \ a trigger or a user."
+        slotUse:
+          type: number
+          format: double
+          description: "The share of the executors' slot time that tasks used, from\
+            \ 0 to 1."
+    Warning:
+      type: object
+      description: "Something missing from the input, or set aside, that a reader\
+        \ of the report should know."
+      properties:
+        code:
+          type: string
+          examples:
+          - CUT_TAIL
+        detail:
+          type: string
+          examples:
+          - The log ends in the middle of line 812.
+  securitySchemes:
+    bearer:
+      type: http
+      scheme: bearer
+      description: "An API key or an OIDC token, where the service has credentials\
+        \ configured."
+tags:
+- name: Diagnoses
+  description: "Send a Spark event log or stage JSON, and read what is wrong with\
+    \ the run."
+- name: Stages
+  description: "Each stage attempt's figures and findings, and the confirmation of\
+    \ its hot key."
+paths:
+  /api/v1/diagnoses:
+    get:
+      summary: List diagnoses
+      description: "Your team's diagnoses, newest first."
+      operationId: listDiagnoses
+      tags:
+      - Diagnoses
+      parameters:
+      - description: An application's id or name.
+        name: application
+        in: query
+        schema:
+          type: string
+      - name: gate
+        in: query
+        schema:
+          $ref: "#/components/schemas/GateStatus"
+      - description: How many items to return. More than 1000 counts as 1000.
+        name: limit
+        in: query
+        schema:
+          type: integer
+          format: int32
+          default: 50
+      - description: How many items to skip.
+        name: offset
+        in: query
+        schema:
+          type: integer
+          format: int32
+          default: 0
+      - name: pipeline
+        in: query
+        schema:
+          type: string
+      - description: "Created at or after this time, or this date in UTC."
+        name: since
+        in: query
+        schema:
+          $ref: "#/components/schemas/Instant"
+      - name: status
+        in: query
+        schema:
+          $ref: "#/components/schemas/DiagnosisStatus"
+      - description: "Created before this time, or this date in UTC."
+        name: until
+        in: query
+        schema:
+          $ref: "#/components/schemas/Instant"
+      - name: verdict
+        in: query
+        schema:
+          $ref: "#/components/schemas/Verdict"
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/PageListed"
+        default:
+          description: The request was refused. The code and the detail say why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+    post:
+      summary: Diagnose a log
+      description: "The body is an event log in any of Spark's codecs, a zip or tar\
+        \ of one, or stage JSON. Its bytes tell which, whatever the Content-Type.\
+        \ The files of a rolling log can also go as the parts of multipart/form-data.\
+        \ The log is deleted when its diagnosis ends."
+      operationId: createDiagnosis
+      tags:
+      - Diagnoses
+      parameters:
+      - description: "The application attempt to diagnose, where the input has several.\
+          \ By default the last."
+        name: attempt
+        in: query
+        schema:
+          type: string
+      - description: "Labels, each as key:value."
+        name: label
+        in: query
+        schema:
+          type: array
+          items:
+            type: string
+      - description: The pipeline that this is a run of.
+        example: nightly-billing
+        name: pipeline
+        in: query
+        schema:
+          type: string
+      - description: The orchestrator's id for the run.
+        name: runId
+        in: query
+        schema:
+          type: string
+      - description: Seconds to wait for the diagnosis to end. More than 600 counts
+          as 600.
+        example: 60
+        name: wait
+        in: query
+        schema:
+          type: integer
+          format: int32
+          default: 0
+      - description: "Makes a retry safe: the same key with the same request gives\
+          \ the first diagnosis again."
+        name: Idempotency-Key
+        in: header
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
+        required: true
+      responses:
+        "200":
+          description: The diagnosis ended within the wait. Its status says whether
+            it succeeded.
+          headers:
+            Stage-Doctor-Gate:
+              description: The gate's status.
+              schema:
+                type: string
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Diagnosis"
+            text/plain:
+              schema:
+                type: string
+            text/markdown:
+              schema:
+                type: string
+        "202":
+          description: "The upload is stored, and its diagnosis has not ended."
+          headers:
+            Location:
+              description: Where to ask again.
+              schema:
+                type: string
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Diagnosis"
+            text/plain:
+              schema:
+                type: string
+            text/markdown:
+              schema:
+                type: string
+        "413":
+          description: The upload is too large.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "422":
+          description: "The body is empty or no log, or the Idempotency-Key was used\
+            \ for another request."
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        "429":
+          description: The queue is full. Send it again after Retry-After.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+        default:
+          description: The request was refused. The code and the detail say why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /api/v1/diagnoses/{id}:
+    get:
+      summary: Read a diagnosis
+      description: "As JSON, text or Markdown, by Accept."
+      operationId: getDiagnosis
+      tags:
+      - Diagnoses
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+      - description: Seconds to wait for the diagnosis to end. More than 600 counts
+          as 600.
+        example: 60
+        name: wait
+        in: query
+        schema:
+          type: integer
+          format: int32
+          default: 0
+      responses:
+        "200":
+          description: "The diagnosis, as far as it has come."
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Diagnosis"
+            text/plain:
+              schema:
+                type: string
+            text/markdown:
+              schema:
+                type: string
+        default:
+          description: The request was refused. The code and the detail say why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+    delete:
+      summary: Delete a diagnosis
+      description: With its stages and confirmed keys. One that has not ended is cancelled.
+      operationId: deleteDiagnosis
+      tags:
+      - Diagnoses
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        "204":
+          description: No Content
+        default:
+          description: The request was refused. The code and the detail say why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /api/v1/diagnoses/{id}/stages:
+    get:
+      summary: List stages
+      description: Every stage attempt that ran. The list is empty until the diagnosis
+        has succeeded.
+      operationId: listStages
+      tags:
+      - Stages
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+      - description: How many items to return. More than 1000 counts as 1000.
+        name: limit
+        in: query
+        schema:
+          type: integer
+          format: int32
+          default: 50
+      - description: How many items to skip.
+        name: offset
+        in: query
+        schema:
+          type: integer
+          format: int32
+          default: 0
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/PageStageReport"
+        default:
+          description: The request was refused. The code and the detail say why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /api/v1/diagnoses/{id}/stages/{stageId}/{attemptId}:
+    get:
+      summary: Read a stage
+      description: "As JSON, with a sample of its tasks, or as text or Markdown."
+      operationId: getStage
+      tags:
+      - Stages
+      parameters:
+      - name: attemptId
+        in: path
+        required: true
+        schema:
+          type: integer
+          format: int32
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+      - name: stageId
+        in: path
+        required: true
+        schema:
+          type: integer
+          format: int32
+      responses:
+        "200":
+          description: The stage attempt.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/StageDetail"
+            text/plain:
+              schema:
+                type: string
+            text/markdown:
+              schema:
+                type: string
+        default:
+          description: The request was refused. The code and the detail say why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /api/v1/diagnoses/{id}/stages/{stageId}/{attemptId}/key-counts:
+    delete:
+      summary: Delete a confirmed hot key
+      description: The report is then as it was before.
+      operationId: forgetHotKey
+      tags:
+      - Stages
+      parameters:
+      - name: attemptId
+        in: path
+        required: true
+        schema:
+          type: integer
+          format: int32
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+      - name: stageId
+        in: path
+        required: true
+        schema:
+          type: integer
+          format: int32
+      responses:
+        "204":
+          description: No Content
+        default:
+          description: The request was refused. The code and the detail say why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+    post:
+      summary: Confirm a hot key
+      description: "Takes the result of the finding's hotKey.query, as JSON, CSV or\
+        \ the table that show() prints. Keys that hash into a hot partition are stored,\
+        \ and the remedies name them from then on."
+      operationId: confirmHotKey
+      tags:
+      - Stages
+      parameters:
+      - name: attemptId
+        in: path
+        required: true
+        schema:
+          type: integer
+          format: int32
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: string
+      - name: stageId
+        in: path
+        required: true
+        schema:
+          type: integer
+          format: int32
+      requestBody:
+        content:
+          text/plain:
+            example: |
+              plan_id,count
+              -1,1800000
+              17,2100
+            schema:
+              type: string
+        required: true
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/KeyCountsResult"
+        default:
+          description: The request was refused. The code and the detail say why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /api/v1/example-log:
+    get:
+      summary: Download an example log
+      description: A real Spark run with a hot key and a slow executor.
+      operationId: getExampleLog
+      tags:
+      - Diagnoses
+      responses:
+        "200":
+          description: OK
+          content:
+            application/octet-stream:
+              schema:
+                type: string
+                format: binary
+        default:
+          description: The request was refused. The code and the detail say why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+security:
+- bearer: []
+- {}
+info:
+  title: Stage Doctor
+  version: 0.1.0
+  description: Tells why a Spark stage is slow and what to change.
