@@ -1,6 +1,7 @@
 package dev.stagedoctor;
 
 import dev.stagedoctor.auth.KeyCommand;
+import dev.stagedoctor.cli.Cli;
 import io.quarkus.runtime.annotations.QuarkusMain;
 
 /** Chooses the command before Quarkus starts, so that only {@code serve} pays for it. */
@@ -14,7 +15,7 @@ public final class Main {
                 switch (command) {
                     case "serve" -> Serve.run(args);
                     case "key" -> KeyCommand.run(args);
-                    default -> 2;
+                    default -> Cli.run(args);
                 });
     }
 }

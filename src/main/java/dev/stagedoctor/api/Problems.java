@@ -11,6 +11,7 @@ import dev.stagedoctor.run.BadInputException;
 import dev.stagedoctor.store.Spools;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.validation.ConstraintViolationException;
+import jakarta.ws.rs.NotFoundException;
 import jakarta.ws.rs.WebApplicationException;
 import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.Response;
@@ -33,7 +34,7 @@ public class Problems {
         Throwable.class,
         ConstraintViolationException.class,
         MismatchedInputException.class,
-        jakarta.ws.rs.NotFoundException.class
+        NotFoundException.class
     })
     Response map(Throwable failure, RoutingContext context) {
         if (failure instanceof WebApplicationException web && web.getResponse().getStatus() < 400) {

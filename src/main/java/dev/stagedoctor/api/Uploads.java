@@ -5,6 +5,7 @@ import dev.stagedoctor.store.Spool;
 import dev.stagedoctor.store.Spools;
 import dev.stagedoctor.store.Submission;
 import dev.stagedoctor.worker.Intake;
+import io.vertx.core.Context;
 import io.vertx.core.Vertx;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.enterprise.context.ApplicationScoped;
@@ -33,7 +34,7 @@ class Uploads {
 
     /** Call on the request's event loop. */
     CompletableFuture<Accepted> accept(RoutingContext context, Submission submission, Duration patience) {
-        io.vertx.core.Context loop = Vertx.currentContext();
+        Context loop = Vertx.currentContext();
         Executor onLoop = task -> loop.runOnContext(nothing -> task.run());
         long declared = context.get(FrontDoor.DECLARED_LENGTH, 0L);
         Spool spool = open();

@@ -26,8 +26,9 @@ public final class Causes {
 
     /** Whether the database is away, full or busy, so that the same call may work later. */
     public static boolean isOutage(Throwable failure) {
-        // The pool's own errors have no state. The classes are connection, rollback, resources and shutdown.
-        return hasSqlState(failure, "|(08|40|53|57|58).*");
+        // The pool's own errors have no state. The classes are connection, idle transaction, rollback, resources,
+        // shutdown and I/O.
+        return hasSqlState(failure, "|(08|25P03|40|53|57|58).*");
     }
 
     public static boolean isDatabaseFull(Throwable failure) {

@@ -1,11 +1,11 @@
 package dev.stagedoctor.store;
 
 import dev.stagedoctor.diagnosis.result.Report;
-import io.quarkus.narayana.jta.runtime.TransactionConfiguration;
+import io.quarkus.narayana.jta.QuarkusTransaction;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.event.Event;
 import jakarta.persistence.LockModeType;
-import jakarta.transaction.Transactional;
+import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 
@@ -14,6 +14,8 @@ import java.util.UUID;
 public class Results {
     /** The channel that wakes waiting clients, with the diagnosis's id. */
     public static final String CHANNEL = "diagnosis_ended";
+
+    private static final int TIMEOUT_SECONDS = 600;
 
     private final Sql sql;
     private final Leases leases;
@@ -26,34 +28,42 @@ public class Results {
     }
 
     /** Stores a diagnosis that ended before it had to be queued. */
-    @Transactional
-    @TransactionConfiguration(timeout = 600)
     public void create(Ticket ticket, Ending ending) {
-        store(DiagnosisEntity.of(ticket, Status.RUNNING), ending);
+        List<StageBlock> stages = pack(ticket.id(), ending);
+        transaction(() -> store(DiagnosisEntity.of(ticket, Status.RUNNING), ending, stages));
     }
 
     /** Does nothing where the job was deleted or taken over. */
-    @Transactional
-    @TransactionConfiguration(timeout = 600)
     public void finish(Job job, Ending ending) {
-        // The diagnosis is locked before the job, in the order that deleting takes them.
-        DiagnosisEntity diagnosis = DiagnosisEntity.findById(job.id(), LockModeType.PESSIMISTIC_WRITE);
-        if (diagnosis != null && leases.finish(job)) {
-            store(diagnosis, ending);
-            sql.query("select pg_notify(?, ?)", row -> true, CHANNEL, job.id().toString());
-        }
+        List<StageBlock> stages = pack(job.id(), ending);
+        transaction(() -> {
+            // The diagnosis is locked before the job, in the order that deleting takes them.
+            DiagnosisEntity diagnosis = DiagnosisEntity.findById(job.id(), LockModeType.PESSIMISTIC_WRITE);
+            if (diagnosis != null && leases.finish(job)) {
+                store(diagnosis, ending, stages);
+                sql.query(
+                        "select pg_notify(?, ?)", row -> true, CHANNEL, job.id().toString());
+            }
+        });
     }
 
-    private void store(DiagnosisEntity diagnosis, Ending ending) {
+    /** The slow part, done before any lock or connection is taken. */
+    private static List<StageBlock> pack(UUID id, Ending ending) {
+        Report report = ending.report();
+        return report == null ? List.of() : StageBlock.pack(id, report.stages());
+    }
+
+    private static void transaction(Runnable writes) {
+        QuarkusTransaction.requiringNew().timeout(TIMEOUT_SECONDS).run(writes);
+    }
+
+    private void store(DiagnosisEntity diagnosis, Ending ending, List<StageBlock> stages) {
         diagnosis.end(ending);
         diagnosis.persist();
-        Report report = ending.report();
-        if (report != null) {
-            StageBlock.persist(StageBlock.pack(diagnosis.id, report.stages()));
-        }
+        StageBlock.persist(stages);
         // Observers may write plain SQL that refers to the diagnosis.
         diagnosis.flush();
-        ended.fire(new DiagnosisEnded(diagnosis, report));
+        ended.fire(new DiagnosisEnded(diagnosis, ending.report()));
     }
 
     /** The diagnosis that an earlier request with this idempotency key made. */

@@ -15,6 +15,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.function.LongConsumer;
 import java.util.zip.CRC32C;
+import org.apache.commons.io.IOUtils;
 
 /**
  * An upload's files, one after another, in a temporary file. The file has no name, so nobody else can open it and not
@@ -112,7 +113,7 @@ public final class Spool extends OutputStream {
     public synchronized void discard() {
         onResize.accept(-size);
         size = 0;
-        org.apache.commons.io.IOUtils.closeQuietly(file);
+        IOUtils.closeQuietly(file);
     }
 
     private final class Slice extends InputStream {

@@ -1,6 +1,7 @@
 package dev.stagedoctor.store;
 
 import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.persistence.PersistenceException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -34,7 +35,7 @@ public class Sql {
             }
             return found;
         } catch (SQLException e) {
-            throw new jakarta.persistence.PersistenceException(e);
+            throw new PersistenceException(e);
         }
     }
 
@@ -44,7 +45,7 @@ public class Sql {
                 PreparedStatement statement = connection.prepareStatement(sql)) {
             return bind(statement, values).executeUpdate();
         } catch (SQLException e) {
-            throw new jakarta.persistence.PersistenceException(e);
+            throw new PersistenceException(e);
         }
     }
 

@@ -7,10 +7,11 @@ import io.quarkus.hibernate.orm.panache.PanacheEntityBase;
 import jakarta.persistence.Entity;
 import jakarta.persistence.Id;
 import jakarta.persistence.Table;
-import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.UUID;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Consecutive stages of a diagnosis. Outlines, reports and task samples are packed apart, as they are read apart. */
@@ -32,25 +33,26 @@ public class StageBlock extends PanacheEntityBase {
     byte[] samples;
 
     static List<StageBlock> pack(UUID diagnosisId, List<StageReport> all) {
-        List<StageBlock> blocks = new ArrayList<>();
-        for (int first = 0; first < all.size(); first += STAGES_IN_BLOCK) {
-            List<StageReport> some = all.subList(first, Math.min(all.size(), first + STAGES_IN_BLOCK));
-            java.util.IntSummaryStatistics ids =
-                    some.stream().mapToInt(StageReport::stageId).summaryStatistics();
-            StageBlock block = new StageBlock();
-            block.id = UUID.randomUUID();
-            block.diagnosisId = diagnosisId;
-            block.firstPosition = first;
-            block.endPosition = first + some.size();
-            block.lowestStage = ids.getMin();
-            block.highestStage = ids.getMax();
-            block.outlines = StoredJson.pack(some.stream().map(StageOutline::of).toList());
-            block.stages = StoredJson.pack(some);
-            block.samples =
-                    StoredJson.pack(some.stream().map(StageReport::sample).toList());
-            blocks.add(block);
-        }
-        return blocks;
+        return IntStream.range(0, (all.size() + STAGES_IN_BLOCK - 1) / STAGES_IN_BLOCK)
+                .parallel()
+                .mapToObj(number -> packFrom(number * STAGES_IN_BLOCK, diagnosisId, all))
+                .toList();
+    }
+
+    private static StageBlock packFrom(int first, UUID diagnosisId, List<StageReport> all) {
+        List<StageReport> some = all.subList(first, Math.min(all.size(), first + STAGES_IN_BLOCK));
+        IntSummaryStatistics ids = some.stream().mapToInt(StageReport::stageId).summaryStatistics();
+        StageBlock block = new StageBlock();
+        block.id = UUID.randomUUID();
+        block.diagnosisId = diagnosisId;
+        block.firstPosition = first;
+        block.endPosition = first + some.size();
+        block.lowestStage = ids.getMin();
+        block.highestStage = ids.getMax();
+        block.outlines = StoredJson.pack(some.stream().map(StageOutline::of).toList());
+        block.stages = StoredJson.pack(some);
+        block.samples = StoredJson.pack(some.stream().map(StageReport::sample).toList());
+        return block;
     }
 
     public static Page<StageReport> page(UUID diagnosisId, int limit, int offset) {

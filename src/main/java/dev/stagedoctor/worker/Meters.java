@@ -14,6 +14,7 @@ import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.function.Supplier;
+import java.util.stream.LongStream;
 import org.jboss.logging.Logger;
 
 /** What operators see of the work: metrics, and a log line for each diagnosis. Neither holds anything from a log. */
@@ -39,10 +40,9 @@ class Meters {
                 .register(registry);
         duration = Timer.builder("stagedoctor.diagnosis.duration")
                 .description("From the end of the upload to the stored result")
-                .serviceLevelObjectives(
-                        java.util.stream.LongStream.of(50, 100, 250, 500, 1000, 2500, 10_000, 60_000, 600_000)
-                                .mapToObj(Duration::ofMillis)
-                                .toArray(Duration[]::new))
+                .serviceLevelObjectives(LongStream.of(50, 100, 250, 500, 1000, 2500, 10_000, 60_000, 600_000)
+                        .mapToObj(Duration::ofMillis)
+                        .toArray(Duration[]::new))
                 .register(registry);
         gauge(
                 "stagedoctor.queue.jobs",

@@ -7,6 +7,7 @@ import static org.hamcrest.Matchers.hasItem;
 
 import dev.stagedoctor.Client;
 import io.quarkus.test.junit.QuarkusTest;
+import io.restassured.response.Response;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,7 +33,7 @@ class ApiReferenceTest {
 
     @Test
     void everyReferenceLeadsToASchema() {
-        io.restassured.response.Response served = given().get("/q/openapi?format=json");
+        Response served = given().get("/q/openapi?format=json");
         Stream<String> referred = Pattern.compile("#/components/schemas/(\\w+)")
                 .matcher(served.asString())
                 .results()

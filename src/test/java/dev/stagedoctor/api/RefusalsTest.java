@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.charset.StandardCharsets;
+import java.util.Scanner;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -118,7 +119,7 @@ class RefusalsTest {
                     "POST %s HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer %s\r\nExpect: 100-continue\r\nContent-Length: %d\r\n\r\n";
             socket.getOutputStream()
                     .write(head.formatted(path, Client.key("red"), length).getBytes(StandardCharsets.US_ASCII));
-            return new java.util.Scanner(socket.getInputStream(), StandardCharsets.UTF_8)
+            return new Scanner(socket.getInputStream(), StandardCharsets.UTF_8)
                     .useDelimiter("}")
                     .next();
         }

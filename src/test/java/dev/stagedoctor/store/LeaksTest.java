@@ -17,6 +17,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.logging.Logger;
 import java.util.stream.Collectors;
 import org.jboss.logmanager.formatters.PatternFormatter;
 import org.jboss.logmanager.handlers.OutputStreamHandler;
@@ -35,7 +36,7 @@ class LeaksTest {
         assertThat(unpacked(log)).contains(CANARY);
         ByteArrayOutputStream logged = new ByteArrayOutputStream();
         OutputStreamHandler listener = new OutputStreamHandler(logged, new PatternFormatter("%s%e%n"));
-        java.util.logging.Logger.getLogger("").addHandler(listener);
+        Logger.getLogger("").addHandler(listener);
 
         String id = Client.sending("red", log).post(DIAGNOSES).path("id");
         String address = DIAGNOSES + "/" + id;
@@ -52,7 +53,7 @@ class LeaksTest {
                 assertThat(Client.as("red").accept(type).get(path).asString()).doesNotContain("CANARY");
             }
         }
-        java.util.logging.Logger.getLogger("").removeHandler(listener);
+        Logger.getLogger("").removeHandler(listener);
         listener.flush();
         assertThat(logged.toString(StandardCharsets.UTF_8)).contains(id).doesNotContain(CANARY);
         assertThat(dump()).contains(id, "executorRunTime").doesNotContain(CANARY);

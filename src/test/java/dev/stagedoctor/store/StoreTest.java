@@ -84,7 +84,10 @@ class StoreTest {
             assertThat(DiagnosisEntity.owned("red", ticket.id()).readSummary()).isEqualTo(real.summary());
             Page<StageReport> page = StageBlock.page(ticket.id(), 60, 45);
             assertThat(page.total()).isEqualTo(many.size());
-            assertThat(page.items()).usingElementComparator(Comparator.comparing(stage -> stage.toString().replaceFirst("sample=.*", ""))).isEqualTo(many.subList(45, 105));
+            assertThat(page.items())
+                    .usingElementComparator(
+                            Comparator.comparing(stage -> stage.toString().replaceFirst("sample=.*", "")))
+                    .isEqualTo(many.subList(45, 105));
             assertThat(StageBlock.outline(ticket.id()))
                     .isEqualTo(many.stream().map(StageOutline::of).toList());
             assertThat(StageBlock.findStage(ticket.id(), many.get(3).stageId(), 0)

@@ -5,6 +5,7 @@ import dev.stagedoctor.config.Secrets;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.URL;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -39,8 +40,7 @@ final class PostgresPrograms {
         String processor =
                 System.getProperty("os.arch").replace("amd64", "x86_64").replace("aarch64", "arm_64");
         String platform = system + "-" + processor;
-        java.net.URL archive =
-                Thread.currentThread().getContextClassLoader().getResource("postgres-" + platform + ".txz");
+        URL archive = Thread.currentThread().getContextClassLoader().getResource("postgres-" + platform + ".txz");
         if (archive == null) {
             throw new IOException("this build has no PostgreSQL for " + platform + ". " + OWN_DATABASE);
         }
