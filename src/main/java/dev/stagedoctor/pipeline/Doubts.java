@@ -5,13 +5,12 @@ import dev.stagedoctor.diagnosis.result.Report;
 import dev.stagedoctor.diagnosis.result.StageReport;
 import dev.stagedoctor.diagnosis.result.Summary;
 import dev.stagedoctor.diagnosis.result.Verdict;
+import dev.stagedoctor.pipeline.Gate.Rule;
+import dev.stagedoctor.pipeline.Gate.Violation;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-
-import dev.stagedoctor.pipeline.Gate.Rule;
-import dev.stagedoctor.pipeline.Gate.Violation;
 
 /** Tells when the absence of findings proves nothing. */
 public final class Doubts {
@@ -21,7 +20,8 @@ public final class Doubts {
 
     /** Whether the report covers all of a run that did all its work, so that other runs can be measured against it. */
     public static boolean isWhole(Report report, Policy policy) {
-        return about(report, policy).isEmpty() && report.summary().application().outcome() != ApplicationReport.Result.FAILED;
+        return about(report, policy).isEmpty()
+                && report.summary().application().outcome() != ApplicationReport.Result.FAILED;
     }
 
     static Optional<Violation> about(Report report, Policy policy) {
@@ -38,7 +38,9 @@ public final class Doubts {
                     "The log does not reach the application's end: it is still running, or its driver was killed."
                             + " Where logs never do, set allowIncomplete in the policy."));
         }
-        List<StageReport> unjudged = report.stages().stream().filter(stage -> stage.verdict() == Verdict.INCONCLUSIVE).toList();
+        List<StageReport> unjudged = report.stages().stream()
+                .filter(stage -> stage.verdict() == Verdict.INCONCLUSIVE)
+                .toList();
         if (taskTime(unjudged) > MAX_UNJUDGED_SHARE * taskTime(report.stages())) {
             return inconclusive(unjudged.get(0).sendInstead());
         }
@@ -51,6 +53,7 @@ public final class Doubts {
 
     private static Optional<Violation> inconclusive(@Nullable String sendInstead) {
         return Optional.of(Violation.ofRun(
-                Rule.INCONCLUSIVE, Objects.requireNonNullElse(sendInstead, "The input cannot tell whether the run is healthy.")));
+                Rule.INCONCLUSIVE,
+                Objects.requireNonNullElse(sendInstead, "The input cannot tell whether the run is healthy.")));
     }
 }

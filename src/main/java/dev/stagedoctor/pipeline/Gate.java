@@ -8,16 +8,22 @@ import org.jspecify.annotations.Nullable;
 public record Gate(
         Status status,
         @Schema(description = "Why it did not pass.") List<Violation> violations,
-        @Schema(description = "The run's findings that were left out of the judgement.") List<Acceptance> accepted) {
 
-    @Schema(name = "GateStatus", description = "INCONCLUSIVE: no limit was broken, but the input cannot show that the run is fine.")
+        @Schema(description = "The run's findings that were left out of the judgement.")
+        List<Acceptance> accepted) {
+
+    @Schema(
+            name = "GateStatus",
+            description = "INCONCLUSIVE: no limit was broken, but the input cannot show that the run is fine.")
     public enum Status {
         PASSED,
         FAILED,
         INCONCLUSIVE
     }
 
-    @Schema(name = "GateRule", description = "The first six are a policy's limits. The others make a gate INCONCLUSIVE.")
+    @Schema(
+            name = "GateRule",
+            description = "The first six are a policy's limits. The others make a gate INCONCLUSIVE.")
     public enum Rule {
         SEVERITY,
         CAUSE,
@@ -33,9 +39,18 @@ public record Gate(
     @Schema(description = "One reason why a gate did not pass.")
     public record Violation(
             Rule rule,
-            @Schema(examples = "Data skew in the join on plan_id (likely key: NULL) cost 14 min. The policy fails CRITICAL findings.") String detail,
-            @Schema(description = "The id under which the finding can be accepted.", examples = "DATA_SKEW-5d41402abc") @Nullable String finding,
-            @Schema(description = "Ids of the stages concerned.") List<Integer> stages) {
+
+            @Schema(
+                    examples =
+                            "Data skew in the join on plan_id (likely key: NULL) cost 14 min. The policy fails CRITICAL findings.")
+            String detail,
+
+            @Schema(description = "The id under which the finding can be accepted.", examples = "DATA_SKEW-5d41402abc")
+            @Nullable
+            String finding,
+
+            @Schema(description = "Ids of the stages concerned.")
+            List<Integer> stages) {
         static Violation ofRun(Rule rule, String detail) {
             return new Violation(rule, detail, null, List.of());
         }

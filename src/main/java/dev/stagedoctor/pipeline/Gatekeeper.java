@@ -3,12 +3,15 @@ package dev.stagedoctor.pipeline;
 import dev.stagedoctor.diagnosis.result.Report;
 import dev.stagedoctor.diagnosis.result.Severity;
 import dev.stagedoctor.diagnosis.result.StageReport;
+import dev.stagedoctor.diagnosis.result.Units;
+import dev.stagedoctor.pipeline.Gate.Rule;
+import dev.stagedoctor.pipeline.Gate.Violation;
 import dev.stagedoctor.pipeline.compare.FindingChanges;
-import dev.stagedoctor.pipeline.profile.Amounts;
 import dev.stagedoctor.pipeline.profile.Medians;
 import dev.stagedoctor.pipeline.profile.RunFigures;
 import dev.stagedoctor.pipeline.profile.Tail;
 import dev.stagedoctor.pipeline.profile.TrackedFinding;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -20,9 +23,6 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-
-import dev.stagedoctor.pipeline.Gate.Rule;
-import dev.stagedoctor.pipeline.Gate.Violation;
 
 /** Judges a run by a policy. */
 public final class Gatekeeper {
@@ -45,7 +45,8 @@ public final class Gatekeeper {
 
     /** @param recent the pipeline's runs before this one, newest first */
     public Gate judge(Report report, RunFigures run, List<RunFigures> recent) {
-        List<TrackedFinding> open = run.findings().stream().filter(finding -> !isAccepted(finding)).toList();
+        List<TrackedFinding> open =
+                run.findings().stream().filter(finding -> !isAccepted(finding)).toList();
         Set<String> regressed = FindingChanges.between(recent, run).stream()
                 .filter(change -> change.change().isRegression())
                 .map(change -> change.finding().id())
@@ -76,7 +77,8 @@ public final class Gatekeeper {
     }
 
     private Optional<Violation> forbidden(TrackedFinding finding, Set<String> regressed) {
-        Severity forCause = policy.failOnCauses() == null ? null : policy.failOnCauses().get(finding.cause());
+        Severity forCause =
+                policy.failOnCauses() == null ? null : policy.failOnCauses().get(finding.cause());
         if (reaches(finding, policy.failOnSeverity())) {
             return violation(Rule.SEVERITY, finding, "The policy fails findings from " + policy.failOnSeverity() + ".");
         }
@@ -105,7 +107,7 @@ public final class Gatekeeper {
         }
         return Optional.of(Violation.ofRun(
                 Rule.SECONDS_LOST,
-                "The findings cost " + Amounts.seconds(lost) + "; the limit is " + Amounts.seconds(limit) + "."));
+                "The findings cost " + Units.time(1000 * lost) + ", over the limit of " + exactly(limit) + " s."));
     }
 
     private List<Violation> taskRatios(List<StageReport> stages, RunFigures run) {
@@ -132,10 +134,11 @@ public final class Gatekeeper {
         Optional<TrackedFinding> cause = run.findings().stream()
                 .filter(finding -> finding.explainsTail() && finding.stages().contains(tail.stageId()))
                 .findFirst();
-        String detail = "The longest task of stage " + tail.stageId() + " ran " + Amounts.millis(tail.maxMs()) + ", "
-                + Amounts.ratio(tail.ratio()) + " times the median; the limit is " + Amounts.ratio(limit) + "."
+        String detail = "The longest task of stage " + tail.stageId() + " ran " + Units.time(tail.maxMs()) + ", "
+                + Units.number(tail.ratio()) + " times the median, over the limit of " + exactly(limit) + "."
                 + cause.map(finding -> " " + finding.describe() + ".").orElse("");
-        return new Violation(Rule.TASK_RATIO, detail, cause.map(TrackedFinding::id).orElse(null), List.of(tail.stageId()));
+        return new Violation(
+                Rule.TASK_RATIO, detail, cause.map(TrackedFinding::id).orElse(null), List.of(tail.stageId()));
     }
 
     private Optional<Violation> slowdown(RunFigures run, List<RunFigures> recent) {
@@ -147,12 +150,19 @@ public final class Gatekeeper {
         }
         return Optional.of(Violation.ofRun(
                 Rule.SLOWDOWN,
-                "The run took " + Amounts.millis(now) + ", " + Amounts.ratio((double) now / usual) + " times the "
-                        + Amounts.millis(usual) + " of recent runs; the limit is " + Amounts.ratio(limit) + "."));
+                "The run took " + Units.time(now) + ", " + Units.number((double) now / usual) + " times the "
+                        + Units.time(usual) + " of recent runs, over the limit of " + exactly(limit) + "."));
+    }
+
+    private static String exactly(double limit) {
+        return BigDecimal.valueOf(limit).stripTrailingZeros().toPlainString();
     }
 
     private @Nullable Long msWithoutAccepted(RunFigures run) {
-        double accepted = run.findings().stream().filter(this::isAccepted).mapToDouble(TrackedFinding::loss).sum();
+        double accepted = run.findings().stream()
+                .filter(this::isAccepted)
+                .mapToDouble(TrackedFinding::loss)
+                .sum();
         return run.durationMs() == null ? null : run.durationMs() - Math.round(accepted * 1000);
     }
 }

@@ -3,6 +3,7 @@ package dev.stagedoctor.pipeline;
 import dev.stagedoctor.diagnosis.result.Severity;
 import dev.stagedoctor.diagnosis.result.Verdict;
 import jakarta.validation.constraints.DecimalMin;
+import jakarta.validation.constraints.Max;
 import jakarta.validation.constraints.NotNull;
 import jakarta.validation.constraints.PositiveOrZero;
 import java.util.Map;
@@ -12,19 +13,58 @@ import org.jspecify.annotations.Nullable;
 
 @Schema(description = "The limits of a gate. One that is left out is not checked.")
 public record Policy(
-        @Schema(description = "Fails a finding of at least this severity.", examples = "CRITICAL") @Nullable Severity failOnSeverity,
-        @Schema(description = "Fails a finding of one of these causes, from the severity given for it.", examples = "{\"DATA_SKEW\": \"WARNING\"}")
-        @Nullable Map<Verdict, @NotNull Severity> failOnCauses,
-        @Schema(description = "Fails a finding of at least this severity that recent runs did not have, or that got worse.", examples = "WARNING")
-        @Nullable Severity failOnNewOrWorse,
-        @Schema(description = "The most that all findings together may cost.", examples = "600") @PositiveOrZero @Nullable Double maxSecondsLost,
-        @Schema(description = "The most that a stage's longest task may take, as a multiple of its median task.", examples = "10")
-        @DecimalMin("1") @Nullable Double maxTaskRatio,
-        @Schema(description = "maxTaskRatio skips a stage whose longest task is within this many seconds of its median. 1 if left out.", examples = "30")
-        @PositiveOrZero @Nullable Double minTailSeconds,
-        @Schema(description = "The most that the run may take, as a multiple of the median of recent runs.", examples = "1.5")
-        @DecimalMin("1") @Nullable Double maxSlowdown,
-        @Schema(description = "Lets a log pass that does not reach its application's end, as on Databricks.") boolean allowIncomplete) {
+        @Schema(description = "Fails a finding of at least this severity.", examples = "CRITICAL") @Nullable
+        Severity failOnSeverity,
+
+        @Schema(
+                description = "Fails a finding of one of these causes, from the severity given for it.",
+                examples = "{\"DATA_SKEW\": \"WARNING\"}")
+        @Nullable
+        Map<Verdict, @NotNull Severity> failOnCauses,
+
+        @Schema(
+                description =
+                        "Fails a finding of at least this severity that recent runs did not have, or that got worse.",
+                examples = "WARNING")
+        @Nullable
+        Severity failOnNewOrWorse,
+
+        @Schema(description = "The most that all findings together may cost.", examples = "600")
+        @PositiveOrZero
+        @Max(Policy.LARGEST)
+        @Nullable
+        Double maxSecondsLost,
+
+        @Schema(
+                description = "The most that a stage's longest task may take, as a multiple of its median task.",
+                examples = "10")
+        @DecimalMin("1")
+        @Max(Policy.LARGEST)
+        @Nullable
+        Double maxTaskRatio,
+
+        @Schema(
+                description =
+                        "maxTaskRatio skips a stage whose longest task is within this many seconds of its median. 1 if left out.",
+                examples = "30")
+        @PositiveOrZero
+        @Max(Policy.LARGEST)
+        @Nullable
+        Double minTailSeconds,
+
+        @Schema(
+                description = "The most that the run may take, as a multiple of the median of recent runs.",
+                examples = "1.5")
+        @DecimalMin("1")
+        @Max(Policy.LARGEST)
+        @Nullable
+        Double maxSlowdown,
+
+        @Schema(description = "Lets a log pass that does not reach its application's end, as on Databricks.")
+        boolean allowIncomplete) {
+
+    /** Keeps infinity out. */
+    static final long LARGEST = 1_000_000_000;
 
     /** Skew fails earlier than other causes, since it grows with the data and no retry cures it. */
     public static final Policy BUILT_IN = new Policy(
@@ -33,7 +73,12 @@ public record Policy(
                     Verdict.DATA_SKEW, Severity.WARNING,
                     Verdict.ROW_EXPLOSION, Severity.WARNING,
                     Verdict.COMPUTE_SKEW, Severity.WARNING)),
-            null, null, null, null, null, false);
+            null,
+            null,
+            null,
+            null,
+            null,
+            false);
 
     public boolean needsHistory() {
         return failOnNewOrWorse != null || maxSlowdown != null;

@@ -1,5 +1,11 @@
 package dev.stagedoctor.pipeline.compare;
 
+import dev.stagedoctor.pipeline.compare.Comparison.JoinChange;
+import dev.stagedoctor.pipeline.compare.Comparison.Presence;
+import dev.stagedoctor.pipeline.compare.Comparison.RemedyOutcome;
+import dev.stagedoctor.pipeline.compare.Comparison.SettingChange;
+import dev.stagedoctor.pipeline.compare.Comparison.Shift;
+import dev.stagedoctor.pipeline.compare.Comparison.StageChange;
 import dev.stagedoctor.pipeline.profile.JoinPlan;
 import dev.stagedoctor.pipeline.profile.Medians;
 import dev.stagedoctor.pipeline.profile.RunFigures;
@@ -16,13 +22,6 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-import dev.stagedoctor.pipeline.compare.Comparison.JoinChange;
-import dev.stagedoctor.pipeline.compare.Comparison.Presence;
-import dev.stagedoctor.pipeline.compare.Comparison.RemedyOutcome;
-import dev.stagedoctor.pipeline.compare.Comparison.SettingChange;
-import dev.stagedoctor.pipeline.compare.Comparison.Shift;
-import dev.stagedoctor.pipeline.compare.Comparison.StageChange;
-
 /** Compares a run with earlier ones. */
 public final class Comparer {
     private static final double GROWTH = 1.2;
@@ -35,7 +34,8 @@ public final class Comparer {
     private Comparer(List<RunProfile> earlier, RunProfile run) {
         this.run = run;
         this.earlier = earlier;
-        List<RunProfile> whole = earlier.stream().filter(profile -> profile.figures().whole()).toList();
+        List<RunProfile> whole =
+                earlier.stream().filter(profile -> profile.figures().whole()).toList();
         this.baseline = whole.isEmpty() ? earlier : whole;
     }
 
@@ -50,7 +50,8 @@ public final class Comparer {
         Shift duration = shift(RunFigures::durationMs);
         Shift rows = shift(RunFigures::rows);
         boolean dataGrew = last.figures().whole() && rows.ratio().orElse(1) >= GROWTH;
-        List<FindingChange> findings = FindingChanges.between(earlier.stream().map(RunProfile::figures).toList(), run.figures());
+        List<FindingChange> findings =
+                FindingChanges.between(earlier.stream().map(RunProfile::figures).toList(), run.figures());
         List<JoinChange> joins = joins(last.plan());
         List<SettingChange> settings = settings(last.plan());
         boolean planChanged = !joins.isEmpty() || hasShapeBeyond(run, last) || hasShapeBeyond(last, run);
@@ -66,16 +67,29 @@ public final class Comparer {
                         .settings(settings)
                         .toList();
         return new Comparison(
-                summary, earlier.size(), duration, rows, shift(RunFigures::bytes), dataGrew, planChanged, findings, joins, settings, remedies, stages(last.plan()));
+                summary,
+                earlier.size(),
+                duration,
+                rows,
+                shift(RunFigures::bytes),
+                dataGrew,
+                planChanged,
+                findings,
+                joins,
+                settings,
+                remedies,
+                stages(last.plan()));
     }
 
     /** A run that stopped early lacks stages although its plan is the same. */
     private static boolean hasShapeBeyond(RunProfile one, RunProfile other) {
-        return other.figures().whole() && !other.plan().shapes().containsAll(one.plan().shapes());
+        return other.figures().whole()
+                && !other.plan().shapes().containsAll(one.plan().shapes());
     }
 
     private Shift shift(Function<RunFigures, @Nullable Long> figure) {
-        return new Shift(Medians.of(baseline.stream().map(RunProfile::figures).map(figure)), figure.apply(run.figures()));
+        return new Shift(
+                Medians.of(baseline.stream().map(RunProfile::figures).map(figure)), figure.apply(run.figures()));
     }
 
     private List<JoinChange> joins(RunPlan last) {
@@ -83,7 +97,8 @@ public final class Comparer {
         run.plan().joins().forEach((name, now) -> {
             JoinPlan before = last.joins().get(name);
             if (before != null && before.strategy() != now.strategy()) {
-                changes.add(new JoinChange(name, before.strategy(), now.strategy(), before.broadcast() && !now.broadcast()));
+                changes.add(new JoinChange(
+                        name, before.strategy(), now.strategy(), before.broadcast() && !now.broadcast()));
             }
         });
         return changes;
@@ -106,7 +121,8 @@ public final class Comparer {
         return names.entrySet().stream()
                 .map(shape -> stage(shape.getKey(), shape.getValue(), last))
                 // A shape that both have, and that was too short to be kept for one, has nothing to stand against.
-                .filter(change -> change.presence() != Presence.BOTH || (change.before() != null && change.after() != null))
+                .filter(change ->
+                        change.presence() != Presence.BOTH || (change.before() != null && change.after() != null))
                 .sorted(Comparator.comparingLong(change -> -Math.abs(change.changeMs())))
                 .toList();
     }
@@ -116,9 +132,15 @@ public final class Comparer {
         if (!last.shapes().contains(fingerprint)) {
             return new StageChange(name, Presence.ADDED, null, after);
         }
-        List<StageFigures> before = baseline.stream().flatMap(profile -> profile.plan().stage(fingerprint).stream()).toList();
+        List<StageFigures> before = baseline.stream()
+                .flatMap(profile -> profile.plan().stage(fingerprint).stream())
+                .toList();
         Long median = Medians.of(before.stream().map(StageFigures::durationMs));
-        StageFigures usual = before.stream().filter(stage -> Objects.equals(stage.durationMs(), median)).findFirst().orElse(null);
-        return new StageChange(name, run.plan().shapes().contains(fingerprint) ? Presence.BOTH : Presence.REMOVED, usual, after);
+        StageFigures usual = before.stream()
+                .filter(stage -> Objects.equals(stage.durationMs(), median))
+                .findFirst()
+                .orElse(null);
+        return new StageChange(
+                name, run.plan().shapes().contains(fingerprint) ? Presence.BOTH : Presence.REMOVED, usual, after);
     }
 }

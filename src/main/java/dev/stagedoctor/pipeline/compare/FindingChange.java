@@ -7,10 +7,16 @@ import org.jspecify.annotations.Nullable;
 @Schema(description = "What became of a finding.")
 public record FindingChange(
         Change change,
-        @Schema(description = "As this run has it or, where it is gone, as it was last seen.") TrackedFinding finding,
-        @Schema(description = "The median over the earlier runs that had it.", examples = "120.0") @Nullable Double secondsLostBefore) {
 
-    @Schema(description = "RETURNED: an earlier run had it, but not the last. UNKNOWN: it is not in this run, which failed or is not all there.")
+        @Schema(description = "As this run has it or, where it is gone, as it was last seen.")
+        TrackedFinding finding,
+
+        @Schema(description = "The median over the earlier runs that had it.", examples = "120.0") @Nullable
+        Double secondsLostBefore) {
+
+    @Schema(
+            description =
+                    "RETURNED: an earlier run had it, but not the last. UNKNOWN: it is not in this run, which failed or is not all there.")
     public enum Change {
         NEW,
         RETURNED,

@@ -1,5 +1,6 @@
 package dev.stagedoctor.pipeline.compare;
 
+import dev.stagedoctor.pipeline.compare.FindingChange.Change;
 import dev.stagedoctor.pipeline.profile.Medians;
 import dev.stagedoctor.pipeline.profile.RunFigures;
 import dev.stagedoctor.pipeline.profile.TrackedFinding;
@@ -9,8 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-
-import dev.stagedoctor.pipeline.compare.FindingChange.Change;
 
 /** Tells which findings are new, worse or fixed. */
 public final class FindingChanges {
@@ -35,7 +34,10 @@ public final class FindingChanges {
             List<TrackedFinding> before = past.getOrDefault(finding.id(), List.of());
             Double usual = Medians.of(before.stream().map(TrackedFinding::secondsLost));
             Change ifNotOpen = before.isEmpty() ? Change.NEW : Change.RETURNED;
-            changes.add(new FindingChange(open.remove(finding.id()) == null ? ifNotOpen : drift(usual, finding.secondsLost()), finding, usual));
+            changes.add(new FindingChange(
+                    open.remove(finding.id()) == null ? ifNotOpen : drift(usual, finding.secondsLost()),
+                    finding,
+                    usual));
         }
         for (TrackedFinding gone : open.values()) {
             changes.add(new FindingChange(run.whole() ? Change.FIXED : Change.UNKNOWN, gone, gone.secondsLost()));

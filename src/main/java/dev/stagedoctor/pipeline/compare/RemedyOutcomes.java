@@ -1,5 +1,7 @@
 package dev.stagedoctor.pipeline.compare;
 
+import dev.stagedoctor.pipeline.compare.Comparison.RemedyOutcome;
+import dev.stagedoctor.pipeline.compare.Comparison.SettingChange;
 import dev.stagedoctor.pipeline.profile.JoinPlan;
 import dev.stagedoctor.pipeline.profile.RunPlan;
 import dev.stagedoctor.pipeline.profile.RunProfile;
@@ -12,9 +14,6 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-import dev.stagedoctor.pipeline.compare.Comparison.RemedyOutcome;
-import dev.stagedoctor.pipeline.compare.Comparison.SettingChange;
-
 /** Finds the remedies that were applied between two runs, and what they saved. */
 final class RemedyOutcomes {
     private static final double AS_PREDICTED = 0.7;
@@ -23,14 +22,20 @@ final class RemedyOutcomes {
 
     private RemedyOutcomes() {}
 
-    static List<RemedyOutcome> between(RunProfile before, RunProfile after, List<SettingChange> settings, boolean planChanged) {
+    static List<RemedyOutcome> between(
+            RunProfile before, RunProfile after, List<SettingChange> settings, boolean planChanged) {
         Long workBefore = before.figures().workMs();
         Long workAfter = after.figures().workMs();
-        if (workBefore == null || workAfter == null || !before.figures().whole() || !after.figures().whole()) {
+        if (workBefore == null
+                || workAfter == null
+                || !before.figures().whole()
+                || !after.figures().whole()) {
             return List.of();
         }
-        Set<String> changedSettings = settings.stream().map(SettingChange::setting).collect(Collectors.toSet());
-        Set<String> remaining = after.figures().findings().stream().map(TrackedFinding::id).collect(Collectors.toSet());
+        Set<String> changedSettings =
+                settings.stream().map(SettingChange::setting).collect(Collectors.toSet());
+        Set<String> remaining =
+                after.figures().findings().stream().map(TrackedFinding::id).collect(Collectors.toSet());
         Map<String, Treated> treated = new LinkedHashMap<>();
         for (TrackedFinding finding : before.figures().findings()) {
             String remedy = applied(finding, before.plan(), after.plan(), changedSettings);
@@ -40,8 +45,13 @@ final class RemedyOutcomes {
             }
         }
         // A slow host that came or went, say, is not the remedy's doing.
-        double saved = (workBefore - workAfter) / 1000.0 - otherLoss(before, treated.keySet()) + otherLoss(after, treated.keySet());
-        double share = saved / treated.values().stream().mapToDouble(one -> one.finding().loss()).sum();
+        double saved = (workBefore - workAfter) / 1000.0
+                - otherLoss(before, treated.keySet())
+                + otherLoss(after, treated.keySet());
+        double share = saved
+                / treated.values().stream()
+                        .mapToDouble(one -> one.finding().loss())
+                        .sum();
         return treated.values().stream()
                 .map(one -> new RemedyOutcome(
                         one.finding().id(),
@@ -54,10 +64,14 @@ final class RemedyOutcomes {
     }
 
     private static double otherLoss(RunProfile run, Set<String> treated) {
-        return run.figures().findings().stream().filter(finding -> !treated.contains(finding.id())).mapToDouble(TrackedFinding::loss).sum();
+        return run.figures().findings().stream()
+                .filter(finding -> !treated.contains(finding.id()))
+                .mapToDouble(TrackedFinding::loss)
+                .sum();
     }
 
-    private static @Nullable String applied(TrackedFinding finding, RunPlan before, RunPlan after, Set<String> changedSettings) {
+    private static @Nullable String applied(
+            TrackedFinding finding, RunPlan before, RunPlan after, Set<String> changedSettings) {
         JoinPlan was = finding.join() == null ? null : before.joins().get(finding.join());
         JoinPlan is = finding.join() == null ? null : after.joins().get(finding.join());
         if (was != null && is != null && is.broadcast() && !was.broadcast()) {

@@ -1,14 +1,13 @@
 package dev.stagedoctor.pipeline.compare;
 
-import dev.stagedoctor.pipeline.profile.Amounts;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Objects;
-
+import dev.stagedoctor.diagnosis.result.Units;
 import dev.stagedoctor.pipeline.compare.Comparison.JoinChange;
 import dev.stagedoctor.pipeline.compare.Comparison.RemedyOutcome;
 import dev.stagedoctor.pipeline.compare.Comparison.SettingChange;
 import dev.stagedoctor.pipeline.compare.Comparison.Shift;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
 
 /** Words a comparison. */
 final class Sentences {
@@ -23,7 +22,7 @@ final class Sentences {
 
     Sentences duration(Shift duration) {
         if (duration.before() != null && duration.after() != null) {
-            lines.add("The run took " + Amounts.millis(duration.after()) + ", against " + Amounts.millis(duration.before())
+            lines.add("The run took " + Units.time(duration.after()) + ", against " + Units.time(duration.before())
                     + (baselineRuns == 1 ? " before." : " as a rule in the " + baselineRuns + " runs before."));
         }
         return this;
@@ -36,39 +35,43 @@ final class Sentences {
 
     private static String finding(FindingChange change) {
         String now = change.finding().describe();
-        String before = change.secondsLostBefore() == null ? "" : Amounts.seconds(change.secondsLostBefore());
+        String before = change.secondsLostBefore() == null ? "" : Units.time(1000 * change.secondsLostBefore());
         return switch (change.change()) {
             case NEW -> "New: " + now + ".";
             case RETURNED -> "Back again: " + now + ".";
             case WORSE -> "Worse: " + now + ", up from " + before + ".";
             case SAME -> "Still there: " + now + ".";
             case BETTER -> "Better: " + now + ", down from " + before + ".";
-            case FIXED -> "Fixed: " + change.finding().title() + (before.isEmpty() ? "." : ", which cost " + before + ".");
-            case UNKNOWN -> "Not seen, but the run is not whole: " + change.finding().title() + ".";
+            case FIXED ->
+                "Fixed: " + change.finding().title() + (before.isEmpty() ? "." : ", which cost " + before + ".");
+            case UNKNOWN ->
+                "Not seen, but the run is not whole: " + change.finding().title() + ".";
         };
     }
 
     Sentences remedies(List<RemedyOutcome> outcomes) {
         outcomes.stream()
                 .limit(MAX_FINDINGS)
-                .map(outcome -> outcome.title() + ": " + Objects.requireNonNullElse(outcome.remedy(), "the change to the query")
-                        + " saved " + (outcome.savedSeconds() > 0 ? Amounts.seconds(outcome.savedSeconds()) : "nothing")
-                        + ", where " + Amounts.seconds(outcome.predictedSeconds()) + " was predicted.")
+                .map(outcome ->
+                        outcome.title() + ": " + Objects.requireNonNullElse(outcome.remedy(), "the change to the query")
+                                + " saved "
+                                + (outcome.savedSeconds() > 0 ? Units.time(1000 * outcome.savedSeconds()) : "nothing")
+                                + ", where " + Units.time(1000 * outcome.predictedSeconds()) + " was predicted.")
                 .forEach(lines::add);
         return this;
     }
 
     Sentences data(boolean grew, Shift rows) {
         if (grew) {
-            lines.add("The data grew: the run read " + Amounts.ratio(rows.ratio().orElseThrow()) + " times the rows.");
+            lines.add("The data grew: the run read " + Units.number(rows.ratio().orElseThrow()) + " times the rows.");
         }
         return this;
     }
 
     Sentences plan(boolean changed, List<JoinChange> joins) {
         for (JoinChange join : joins) {
-            lines.add((join.broadcastLost() ? "A broadcast was lost" : "The plan changed") + ": the join of " + join.join()
-                    + " went from " + join.before() + " to " + join.after() + ".");
+            lines.add((join.broadcastLost() ? "A broadcast was lost" : "The plan changed") + ": the join of "
+                    + join.join() + " went from " + join.before() + " to " + join.after() + ".");
         }
         if (changed && joins.isEmpty()) {
             lines.add("The plan changed: stages were added or removed.");
@@ -78,8 +81,8 @@ final class Sentences {
 
     Sentences settings(List<SettingChange> changes) {
         for (SettingChange change : changes) {
-            lines.add(change.setting() + " went from " + Objects.requireNonNullElse(change.before(), "its default") + " to "
-                    + Objects.requireNonNullElse(change.after(), "its default") + ".");
+            lines.add(change.setting() + " went from " + Objects.requireNonNullElse(change.before(), "its default")
+                    + " to " + Objects.requireNonNullElse(change.after(), "its default") + ".");
         }
         return this;
     }

@@ -8,6 +8,7 @@ import dev.stagedoctor.diagnosis.result.Report;
 import dev.stagedoctor.diagnosis.result.Shuffle;
 import dev.stagedoctor.diagnosis.result.Site;
 import dev.stagedoctor.diagnosis.result.StageReport;
+import dev.stagedoctor.diagnosis.result.Units;
 import dev.stagedoctor.diagnosis.result.Verdict;
 import java.nio.charset.StandardCharsets;
 import java.util.Collections;
@@ -44,7 +45,9 @@ final class FindingTracker {
         FindingTracker tracker = new FindingTracker(report);
         Map<String, List<Finding>> byId = report.summary().findings().stream()
                 .collect(Collectors.groupingBy(tracker::id, LinkedHashMap::new, Collectors.toList()));
-        return byId.entrySet().stream().map(same -> tracker.merge(same.getKey(), same.getValue())).toList();
+        return byId.entrySet().stream()
+                .map(same -> tracker.merge(same.getKey(), same.getValue()))
+                .toList();
     }
 
     private TrackedFinding merge(String id, List<Finding> findings) {
@@ -56,11 +59,19 @@ final class FindingTracker {
                 title(costliest),
                 likelyKey(costliest.hotKey()),
                 Collections.max(findings.stream().map(Finding::severity).toList()),
-                findings.stream().map(Finding::secondsLost).filter(Objects::nonNull).reduce(Double::sum).orElse(null),
-                findings.stream().flatMap(finding -> finding.stages().stream()).distinct().toList(),
+                findings.stream()
+                        .map(Finding::secondsLost)
+                        .filter(Objects::nonNull)
+                        .reduce(Double::sum)
+                        .orElse(null),
+                findings.stream()
+                        .flatMap(finding -> finding.stages().stream())
+                        .distinct()
+                        .toList(),
                 join == null ? null : JoinPlan.name(join),
                 costliest.remedies().stream()
-                        .map(remedy -> new TrackedFinding.Advised(remedy.id(), List.copyOf(remedy.settings().keySet())))
+                        .map(remedy -> new TrackedFinding.Advised(
+                                remedy.id(), List.copyOf(remedy.settings().keySet())))
                         .toList());
     }
 
@@ -69,7 +80,9 @@ final class FindingTracker {
         if (place.isEmpty()) {
             return finding.cause().name();
         }
-        String digest = UUID.nameUUIDFromBytes(place.getBytes(StandardCharsets.UTF_8)).toString().replace("-", "");
+        String digest = UUID.nameUUIDFromBytes(place.getBytes(StandardCharsets.UTF_8))
+                .toString()
+                .replace("-", "");
         return finding.cause() + "-" + digest.substring(0, ID_DIGITS);
     }
 
@@ -85,11 +98,15 @@ final class FindingTracker {
         // A stage's shape changes with any edit to the query; its table and key outlive most.
         List<String> columns = columns(finding);
         String table = JoinPlan.tableName(site.table());
-        return columns.isEmpty() && table.isEmpty() ? stage.fingerprint() : finding.operator() + " " + table + " " + columns;
+        return columns.isEmpty() && table.isEmpty()
+                ? stage.fingerprint()
+                : finding.operator() + " " + table + " " + columns;
     }
 
     private @Nullable StageReport stageOf(Finding finding) {
-        return PLACELESS.contains(finding.cause()) || finding.stages().isEmpty() ? null : stages.get(finding.stages().get(0));
+        return PLACELESS.contains(finding.cause()) || finding.stages().isEmpty()
+                ? null
+                : stages.get(finding.stages().get(0));
     }
 
     private static List<String> columns(Finding finding) {
@@ -97,7 +114,9 @@ final class FindingTracker {
             return finding.hotKey().columns();
         }
         Shuffle shuffle = finding.site().shuffle();
-        return shuffle == null ? List.of() : shuffle.keys().stream().map(Shuffle.Key::column).toList();
+        return shuffle == null
+                ? List.of()
+                : shuffle.keys().stream().map(Shuffle.Key::column).toList();
     }
 
     private String title(Finding finding) {
@@ -109,17 +128,14 @@ final class FindingTracker {
         List<String> columns = columns(finding);
         return columns.isEmpty() || finding.operator() == Operator.UNKNOWN
                 ? cause + " in \"" + stage.name() + "\""
-                : cause + " in the " + finding.operator().name().toLowerCase(Locale.ROOT) + " on " + String.join(", ", columns);
+                : cause + " in the " + finding.operator().name().toLowerCase(Locale.ROOT) + " on "
+                        + String.join(", ", columns);
     }
 
     private static @Nullable String likelyKey(@Nullable HotKey key) {
         if (key == null || key.candidates().isEmpty()) {
             return null;
         }
-        HotKey.Candidate first = key.candidates().get(0);
-        if (first.value() == null) {
-            return "NULL";
-        }
-        return "string".equals(first.type()) ? "'" + first.value() + "'" : first.value();
+        return Units.value(key.candidates().get(0).value());
     }
 }

@@ -19,7 +19,8 @@ public record JoinPlan(Join.Strategy strategy, boolean skewSplit) {
     }
 
     private static String name(Join.Side side) {
-        return tableName(side.table()) + side.keys().stream().map(Shuffle.Key::column).collect(Collectors.joining(", ", "(", ")"));
+        return tableName(side.table())
+                + side.keys().stream().map(Shuffle.Key::column).collect(Collectors.joining(", ", "(", ")"));
     }
 
     /** Long numbers are masked, because a nightly job often reads a folder named for its date. */

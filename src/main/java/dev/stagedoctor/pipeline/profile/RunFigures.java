@@ -29,7 +29,10 @@ public record RunFigures(
         Summary summary = report.summary();
         WallTime wall = summary.wallTime();
         // Only what comes from outside counts as the data: shuffles grow and shrink with the plan.
-        List<StageReport.Totals> read = report.stages().stream().filter(RunFigures::readsNoShuffle).map(StageReport::totals).toList();
+        List<StageReport.Totals> read = report.stages().stream()
+                .filter(RunFigures::readsNoShuffle)
+                .map(StageReport::totals)
+                .toList();
         return new RunFigures(
                 summary.application(),
                 summary.verdict(),

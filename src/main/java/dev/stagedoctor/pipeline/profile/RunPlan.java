@@ -21,7 +21,8 @@ import java.util.stream.Stream;
  * @param joins by {@link JoinPlan#name}
  * @param settings the values that its stages ran with; several where the job changed one on the way
  */
-public record RunPlan(Set<String> shapes, List<StageFigures> stages, Map<String, JoinPlan> joins, Map<String, String> settings) {
+public record RunPlan(
+        Set<String> shapes, List<StageFigures> stages, Map<String, JoinPlan> joins, Map<String, String> settings) {
     private static final int MAX_STAGES = 200;
 
     public static RunPlan of(Report report) {
@@ -36,7 +37,9 @@ public record RunPlan(Set<String> shapes, List<StageFigures> stages, Map<String,
     }
 
     public Optional<StageFigures> stage(String fingerprint) {
-        return stages.stream().filter(stage -> stage.fingerprint().equals(fingerprint)).findFirst();
+        return stages.stream()
+                .filter(stage -> stage.fingerprint().equals(fingerprint))
+                .findFirst();
     }
 
     private static Map<String, JoinPlan> joins(Report report) {
@@ -44,7 +47,10 @@ public record RunPlan(Set<String> shapes, List<StageFigures> stages, Map<String,
         for (StageReport stage : report.stages()) {
             for (Join join : stage.joins()) {
                 // Of several with one name, a shuffled one is what costs time.
-                joins.merge(JoinPlan.name(join), new JoinPlan(join.strategy(), join.skewSplit()), (one, other) -> one.broadcast() ? other : one);
+                joins.merge(
+                        JoinPlan.name(join),
+                        new JoinPlan(join.strategy(), join.skewSplit()),
+                        (one, other) -> one.broadcast() ? other : one);
             }
         }
         return joins;
@@ -52,15 +58,19 @@ public record RunPlan(Set<String> shapes, List<StageFigures> stages, Map<String,
 
     private static Map<String, String> settings(Report report) {
         Map<String, String> atStart = report.summary().settings();
-        Set<Map<String, String>> overrides = report.stages().stream().map(StageReport::settings).collect(Collectors.toSet());
+        Set<Map<String, String>> overrides =
+                report.stages().stream().map(StageReport::settings).collect(Collectors.toSet());
         Map<String, String> settings = new TreeMap<>(atStart);
-        overrides.stream().flatMap(changed -> changed.keySet().stream()).distinct().forEach(key -> settings.put(
-                key,
-                overrides.stream()
-                        .flatMap(changed -> Stream.ofNullable(changed.getOrDefault(key, atStart.get(key))))
-                        .distinct()
-                        .sorted()
-                        .collect(Collectors.joining(", "))));
+        overrides.stream()
+                .flatMap(changed -> changed.keySet().stream())
+                .distinct()
+                .forEach(key -> settings.put(
+                        key,
+                        overrides.stream()
+                                .flatMap(changed -> Stream.ofNullable(changed.getOrDefault(key, atStart.get(key))))
+                                .distinct()
+                                .sorted()
+                                .collect(Collectors.joining(", "))));
         return settings;
     }
 }

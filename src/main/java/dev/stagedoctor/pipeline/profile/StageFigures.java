@@ -13,13 +13,22 @@ import org.jspecify.annotations.Nullable;
 public record StageFigures(
         String fingerprint,
         @Schema(examples = "Join on plan_id") String name,
-        @Schema(description = "The id of the longest of them.") int stageId,
-        @Schema(description = "How many stage attempts had this shape.") int repeats,
+
+        @Schema(description = "The id of the longest of them.")
+        int stageId,
+
+        @Schema(description = "How many stage attempts had this shape.")
+        int repeats,
+
         long durationMs,
         long rows,
         long bytes,
-        @Schema(description = "The longest one's median task.") @Nullable Long medianTaskMs,
-        @Schema(description = "The longest one's longest task.") @Nullable Long maxTaskMs) {
+
+        @Schema(description = "The longest one's median task.") @Nullable
+        Long medianTaskMs,
+
+        @Schema(description = "The longest one's longest task.") @Nullable
+        Long maxTaskMs) {
 
     static StageFigures of(List<StageReport> sameShape) {
         StageReport longest = Collections.max(sameShape, Comparator.comparingLong(StageFigures::duration));

@@ -1,6 +1,7 @@
 package dev.stagedoctor.pipeline.profile;
 
 import dev.stagedoctor.diagnosis.result.Severity;
+import dev.stagedoctor.diagnosis.result.Units;
 import dev.stagedoctor.diagnosis.result.Verdict;
 import java.util.List;
 import java.util.Set;
@@ -11,19 +12,31 @@ import org.jspecify.annotations.Nullable;
 public record TrackedFinding(
         @Schema(examples = "DATA_SKEW-5d41402abc") String id,
         Verdict cause,
-        @Schema(examples = "Data skew in the join on plan_id") String title,
-        @Schema(description = "The placeholder that is likeliest to be the hot key, as SQL. Never a confirmed key.", examples = "NULL")
-        @Nullable String likelyKey,
+
+        @Schema(examples = "Data skew in the join on plan_id")
+        String title,
+
+        @Schema(
+                description = "The placeholder that is likeliest to be the hot key, as SQL. Never a confirmed key.",
+                examples = "NULL")
+        @Nullable
+        String likelyKey,
+
         Severity severity,
         @Schema(examples = "836.0") @Nullable Double secondsLost,
         @Schema(description = "Stage ids in its own run.") List<Integer> stages,
-        @Schema(description = "The join that it is in.") @Nullable String join,
-        @Schema(description = "The remedies that were advised, best first.") List<Advised> remedies) {
+
+        @Schema(description = "The join that it is in.") @Nullable
+        String join,
+
+        @Schema(description = "The remedies that were advised, best first.")
+        List<Advised> remedies) {
 
     private static final Set<Verdict> SKEW = Set.of(Verdict.DATA_SKEW, Verdict.ROW_EXPLOSION, Verdict.COMPUTE_SKEW);
 
     @Schema(name = "AdvisedRemedy", description = "A remedy, and the names of the settings that it changes.")
-    public record Advised(@Schema(examples = "AQE_SKEW_JOIN") String id, List<String> settings) {}
+    public record Advised(
+            @Schema(examples = "AQE_SKEW_JOIN") String id, List<String> settings) {}
 
     public double loss() {
         return secondsLost == null ? 0 : secondsLost;
@@ -46,6 +59,6 @@ public record TrackedFinding(
     public String describe() {
         return title
                 + (likelyKey == null ? "" : " (likely key: " + likelyKey + ")")
-                + (secondsLost == null ? "" : " cost " + Amounts.seconds(secondsLost));
+                + (secondsLost == null ? "" : " cost " + Units.time(1000 * secondsLost));
     }
 }

@@ -1,0 +1,117 @@
+package dev.stagedoctor.pipeline;
+
+import static dev.stagedoctor.pipeline.Night.healthy;
+import static dev.stagedoctor.pipeline.Night.skewed;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.stagedoctor.pipeline.Gate.Rule;
+import dev.stagedoctor.pipeline.Gate.Status;
+import dev.stagedoctor.pipeline.Gate.Violation;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class GatekeeperTest {
+    @Test
+    void byDefaultSkewFailsFromWarningAndOtherCausesFromCritical() {
+        assertThat(rules(Policy.BUILT_IN, healthy())).isEmpty();
+        assertThat(rules(Policy.BUILT_IN, skewed(5))).isEmpty();
+        assertThat(rules(Policy.BUILT_IN, healthy().slowHost("a", 60))).isEmpty();
+        assertThat(rules(Policy.BUILT_IN, skewed(60))).containsExactly(Rule.CAUSE);
+        assertThat(rules(Policy.BUILT_IN, healthy().slowHost("a", 600))).containsExactly(Rule.SEVERITY);
+    }
+
+    @Test
+    void aViolationNamesTheKeyAndHowToAcceptIt() {
+        assertThat(GateText.render(judge(Policy.BUILT_IN, skewed(840))))
+                .startsWith("Gate: FAILED\n- Data skew in the join on plan_id (likely key: NULL) cost 14 min.")
+                .contains("Finding id: DATA_SKEW-");
+    }
+
+    @Test
+    void limitsTheSecondsThatAllFindingsLose() throws Exception {
+        Policy policy = policy("{\"maxSecondsLost\": 20}");
+        assertThat(rules(policy, skewed(20))).isEmpty();
+        assertThat(rules(policy, skewed(20).slowHost("a", 1))).containsExactly(Rule.SECONDS_LOST);
+    }
+
+    @Test
+    void limitsTheLongestTaskUnlessItsTailIsShort() throws Exception {
+        assertThat(rules(policy("{\"maxTaskRatio\": 1.1}"), healthy())).isEmpty();
+        assertThat(rules(policy("{\"maxTaskRatio\": 10}"), skewed(8))).isEmpty();
+        assertThat(rules(policy("{\"maxTaskRatio\": 10, \"minTailSeconds\": 30}"), skewed(20)))
+                .isEmpty();
+        assertThat(judge(policy("{\"maxTaskRatio\": 10.25}"), skewed(20)).violations())
+                .singleElement()
+                .extracting(Violation::detail)
+                .asString()
+                .contains("21 times the median, over the limit of 10.25", "plan_id");
+    }
+
+    @Test
+    void limitsTheSlowdownAgainstWholeRuns() throws Exception {
+        Policy policy = policy("{\"maxSlowdown\": 1.5}");
+        assertThat(rules(policy, healthy().longer(600))).isEmpty();
+        assertThat(rules(policy, healthy().longer(30), healthy())).isEmpty();
+        assertThat(rules(policy, healthy(), healthy().longer(-50).cutShort(), healthy()))
+                .isEmpty();
+        assertThat(rules(policy, healthy().longer(31), healthy().longer(600), healthy(), healthy()))
+                .containsExactly(Rule.SLOWDOWN);
+    }
+
+    @Test
+    void failsWhatIsNewOrWorseAndLetsTheUsualPass() throws Exception {
+        Policy policy = policy("{\"failOnNewOrWorse\": \"WARNING\"}");
+        assertThat(rules(policy, skewed(70).renumbered(), skewed(60))).isEmpty();
+        assertThat(rules(policy, skewed(60), healthy())).containsExactly(Rule.NEW_OR_WORSE);
+        assertThat(rules(policy, skewed(120), skewed(60))).containsExactly(Rule.NEW_OR_WORSE);
+    }
+
+    @Test
+    void anAcceptedFindingBreaksNoLimitAndExcusesNoOther() throws Exception {
+        Acceptance known = new Acceptance(skewed(1).figures().findings().get(0).id(), LocalDate.MAX, "Known.");
+        Gatekeeper gatekeeper = new Gatekeeper(
+                policy(
+                        "{\"failOnSeverity\": \"INFO\", \"maxSecondsLost\": 0, \"maxTaskRatio\": 2, \"maxSlowdown\": 1.1}"),
+                List.of(known));
+        Night night = skewed(600).renumbered();
+        assertThat(gatekeeper.judge(
+                        night.report(), night.figures(), List.of(healthy().figures())))
+                .isEqualTo(new Gate(Status.PASSED, List.of(), List.of(known)));
+        night = skewed(600).slowHost("a", 5);
+        assertThat(gatekeeper.judge(night.report(), night.figures(), List.of()).status())
+                .isEqualTo(Status.FAILED);
+    }
+
+    @Test
+    void whatCannotBeJudgedDoesNotPass() throws Exception {
+        assertThat(Gatekeeper.notDiagnosed("Not a log.").status()).isEqualTo(Status.INCONCLUSIVE);
+        assertThat(judge(policy("{}"), healthy().withUnjudgedJoin()).status()).isEqualTo(Status.INCONCLUSIVE);
+        assertThat(judge(policy("{}"), healthy().cutShort()).status()).isEqualTo(Status.INCONCLUSIVE);
+        assertThat(judge(policy("{\"allowIncomplete\": true}"), healthy().cutShort())
+                        .status())
+                .isEqualTo(Status.PASSED);
+        assertThat(judge(Policy.BUILT_IN, skewed(60).cutShort()).status()).isEqualTo(Status.FAILED);
+    }
+
+    private static Policy policy(String json) throws JsonProcessingException {
+        return new ObjectMapper().readValue(json, Policy.class);
+    }
+
+    private static Gate judge(Policy policy, Night night, Night... recent) {
+        return new Gatekeeper(policy, List.of())
+                .judge(
+                        night.report(),
+                        night.figures(),
+                        Stream.of(recent).map(Night::figures).toList());
+    }
+
+    private static List<Rule> rules(Policy policy, Night night, Night... recent) {
+        return judge(policy, night, recent).violations().stream()
+                .map(Violation::rule)
+                .toList();
+    }
+}

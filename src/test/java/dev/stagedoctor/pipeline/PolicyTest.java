@@ -1,0 +1,125 @@
+package dev.stagedoctor.pipeline;
+
+import static dev.stagedoctor.pipeline.Billing.HEALTHY;
+import static dev.stagedoctor.pipeline.Billing.HOT_KEY;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.hamcrest.Matchers.containsString;
+import static org.hamcrest.Matchers.empty;
+import static org.hamcrest.Matchers.equalTo;
+
+import dev.stagedoctor.Client;
+import dev.stagedoctor.store.Sql;
+import io.quarkus.test.junit.QuarkusTest;
+import io.restassured.path.json.JsonPath;
+import jakarta.inject.Inject;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+@QuarkusTest
+class PolicyTest {
+    private static final String TEAM_DEFAULT = "/api/v1/pipelines/-/policy";
+
+    private final Billing billing = new Billing("amber");
+
+    @Inject
+    Sql sql;
+
+    @Test
+    void aPipelinesPolicyComesBeforeItsTeamsAndThatBeforeTheBuiltInOne() {
+        assertThat(billing.get("/policy").getString("source")).isEqualTo("BUILT_IN");
+        // As curl -d sends it.
+        Client.as("amber")
+                .contentType("application/x-www-form-urlencoded")
+                .body("{\"maxSecondsLost\": 1000}")
+                .put(TEAM_DEFAULT)
+                .then()
+                .body("source", equalTo("TEAM"));
+        try {
+            assertThat(gate(HOT_KEY)).isEqualTo("PASSED");
+            Client.sending("amber", HOT_KEY)
+                    .post(Client.DIAGNOSES + "?wait=60")
+                    .then()
+                    .header("Stage-Doctor-Gate", "PASSED");
+            billing.put("/policy", "{\"maxTaskRatio\": 10}").body("source", equalTo("PIPELINE"));
+            assertThat(billing.run(HOT_KEY).getList("gate.violations.rule")).containsOnly("TASK_RATIO");
+
+            Client.as("blue").get(billing.path + "/policy").then().body("source", equalTo("BUILT_IN"));
+            Client.as("blue").delete(billing.path + "/policy").then().statusCode(204);
+            assertThat(billing.get("/policy").getString("source")).isEqualTo("PIPELINE");
+            Client.as("amber").delete(billing.path + "/policy").then().statusCode(204);
+            assertThat(billing.get("/policy").getString("source")).isEqualTo("TEAM");
+        } finally {
+            Client.as("amber").delete(TEAM_DEFAULT);
+        }
+        assertThat(gate(HOT_KEY)).isEqualTo("FAILED");
+    }
+
+    @Test
+    void aRegressionIsJudgedAgainstStoredRuns() {
+        billing.put("/policy", "{\"failOnNewOrWorse\": \"WARNING\"}").statusCode(200);
+        assertThat(List.of(gate(HEALTHY), gate(HOT_KEY), gate(HOT_KEY), gate(Billing.again(HOT_KEY))))
+                .containsExactly("PASSED", "FAILED", "FAILED", "PASSED");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            {"maxSecondLost": 5}                      | maxSecondLost is not a field
+            {"failOnSeverity": "HIGH"}                | HIGH is not one of
+            {"failOnCauses": {"SKEW": "INFO"}}        | SKEW is not one of
+            {"failOnCauses": {"DATA_SKEW": null}}     | must not be null
+            {"maxTaskRatio": 0.5}                     | maxTaskRatio must be
+            {"maxSecondsLost": "5m"}                  | maxSecondsLost has a value of the wrong form
+            {"maxSlowdown": 1e999}                    | maxSlowdown must be
+            {"maxSlowdown": "NaN"}                    | maxSlowdown must be
+            {"maxSlowdown": 2, "maxSlowdown": 3}      | once
+            null                                      | JSON object
+            ''                                        | JSON object
+            """)
+    void aMistakeInAPolicyIsNamed(String body, String complaint) {
+        billing.put("/policy", body).statusCode(400).body("detail", containsString(complaint));
+    }
+
+    @Test
+    void anAcceptanceHoldsThroughItsLastDayForItsPipelineAndTeam() {
+        String acceptance = "/acceptances/" + billing.run(HOT_KEY).getString("gate.violations[0].finding");
+        String terms = "{\"until\": \"%s\", \"reason\": \"Known.\"}";
+        LocalDate today = LocalDate.now(ZoneOffset.UTC);
+        billing.put(acceptance, terms.formatted(today.minusDays(1))).statusCode(400);
+        billing.put(acceptance, "{\"until\": \"9999-01-01\"}").statusCode(400).body("detail", containsString("reason"));
+        billing.put("/acceptances/skew", terms.formatted(today)).statusCode(400);
+        Client.as("blue")
+                .contentType("application/json")
+                .body(terms.formatted(today))
+                .put(billing.path + acceptance)
+                .then()
+                .statusCode(200);
+        assertThat(gate(HOT_KEY)).isEqualTo("FAILED");
+
+        billing.put(acceptance, terms.formatted(today)).statusCode(200);
+        Client.as("blue").delete(billing.path + acceptance).then().statusCode(204);
+        Client.as("blue").get(billing.path + "/acceptances").then().body("$", empty());
+        JsonPath accepted = billing.run(Billing.again(HOT_KEY));
+        assertThat(accepted.getString("gate.status")).isEqualTo("PASSED");
+        assertThat(accepted.getList("gate.accepted.reason")).containsExactly("Known.");
+        assertThat(new Billing("amber").run(HOT_KEY).getString("gate.status")).isEqualTo("FAILED");
+
+        sql.update("update pipeline_acceptance set until = until - 1 where pipeline = ?", billing.name);
+        assertThat(gate(HOT_KEY)).isEqualTo("FAILED");
+        assertThat(billing.get("/acceptances").getList("$")).isEmpty();
+        Client.as("amber").delete(billing.path + acceptance).then().statusCode(204);
+        Client.as("amber").delete(billing.path + acceptance).then().statusCode(404);
+    }
+
+    @Test
+    void anUnfinishedLogDoesNotPass() {
+        assertThat(gate(Billing.unfinished(HEALTHY))).isEqualTo("INCONCLUSIVE");
+    }
+
+    private String gate(byte[] log) {
+        return billing.run(log).getString("gate.status");
+    }
+}

@@ -1,0 +1,90 @@
+package dev.stagedoctor.pipeline;
+
+import static dev.stagedoctor.pipeline.Billing.HEALTHY;
+import static dev.stagedoctor.pipeline.Billing.HOT_KEY;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.stagedoctor.Client;
+import dev.stagedoctor.store.Sql;
+import io.quarkus.test.junit.QuarkusTest;
+import io.restassured.path.json.JsonPath;
+import jakarta.inject.Inject;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+@QuarkusTest
+class WebhookTest {
+    private final Billing billing = new Billing("red");
+
+    @Inject
+    Sql sql;
+
+    @AfterEach
+    void mendTheReceiver() {
+        Neighbours.on("/hook", Neighbours.status(204));
+    }
+
+    @Test
+    void tellsItsTeamOfAFailedRunOnce() {
+        Billing others = new Billing("blue");
+        others.run(HOT_KEY);
+        billing.run(HEALTHY);
+        String id = billing.run(HOT_KEY).getString("id");
+        billing.run(HOT_KEY);
+        await().until(this::allDelivered);
+
+        assertThat(received(others)).isEmpty();
+        assertThat(received(billing)).singleElement().satisfies(request -> {
+            JsonPath notice = JsonPath.from(request.body());
+            assertThat(request.authorization()).isEqualTo("Bearer chat-token");
+            assertThat(notice.getString("url")).isEqualTo("https://doctor.example.com/diagnoses/" + id);
+            assertThat(notice.getString("gate.status")).isEqualTo("FAILED");
+            assertThat(notice.getString("text")).contains("subscriber_id", "&lt;!channel&gt;");
+        });
+    }
+
+    @Test
+    void triesAgainAndNeverTellsAConfirmedKey() {
+        Neighbours.on("/hook", Neighbours.status(500));
+        JsonPath hot = billing.run(HOT_KEY);
+        await().until(() -> received(billing).size() == 1);
+        String stage =
+                Client.DIAGNOSES + "/" + hot.getString("id") + "/stages/" + hot.getInt("findings[0].stages[0]") + "/0";
+        int personal = personalKey(stage);
+
+        Neighbours.on("/hook", Neighbours.status(204));
+        sql.update("update gate_notice set due_at = now()");
+        await().until(this::allDelivered);
+        assertThat(received(billing))
+                .hasSize(2)
+                .noneMatch(request -> request.body().contains(String.valueOf(personal)));
+        assertThat(billing.get("/runs").prettify()).doesNotContain(String.valueOf(personal));
+    }
+
+    /** Counts are confirmed only for a key that hashes into the hot partition, as one in 16 does. */
+    private static int personalKey(String stage) {
+        return IntStream.range(447_700_900, 447_701_100)
+                .filter(key -> Client.as("red")
+                        .contentType("application/json")
+                        .body("[{\"subscriber_id\": " + key + ", \"count\": 1080000}]")
+                        .post(stage + "/key-counts")
+                        .jsonPath()
+                        .getBoolean("confirmed"))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    private boolean allDelivered() {
+        return sql.query("select from gate_notice where strpos(body, ?) > 0", row -> true, billing.name)
+                .isEmpty();
+    }
+
+    private static List<Neighbours.Request> received(Billing pipeline) {
+        return Neighbours.REQUESTS.stream()
+                .filter(request -> request.body().contains(pipeline.name))
+                .toList();
+    }
+}

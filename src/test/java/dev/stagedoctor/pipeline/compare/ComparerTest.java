@@ -1,0 +1,90 @@
+package dev.stagedoctor.pipeline.compare;
+
+import static dev.stagedoctor.diagnosis.result.Join.Strategy.BROADCAST_HASH;
+import static dev.stagedoctor.pipeline.Night.healthy;
+import static dev.stagedoctor.pipeline.Night.skewed;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import dev.stagedoctor.pipeline.Night;
+import dev.stagedoctor.pipeline.compare.Comparison.RemedyOutcome;
+import dev.stagedoctor.pipeline.compare.FindingChange.Change;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class ComparerTest {
+    @Test
+    void otherStageIdsAndDatedFoldersAreNoChange() {
+        Comparison same = compare(skewed(60).renumbered(), skewed(60));
+        assertThat(same.planChanged() || same.dataGrew()).isFalse();
+        assertThat(same.findings()).extracting(FindingChange::change).containsExactly(Change.SAME);
+        assertThat(same.stages()).extracting(Comparison.StageChange::presence).containsOnly(Comparison.Presence.BOTH);
+        assertThat(same.remedies()).isEmpty();
+    }
+
+    @Test
+    void aFirstRunHasNothingToStandAgainst() {
+        assertThat(compare(skewed(60)).summary()).containsExactly("There is no earlier run to compare with.");
+    }
+
+    @Test
+    void tellsWhatBecameOfAFinding() {
+        assertThat(changes(skewed(60), healthy())).containsExactly(Change.NEW);
+        assertThat(changes(skewed(60), healthy(), skewed(60))).containsExactly(Change.RETURNED);
+        assertThat(changes(skewed(120), skewed(60))).containsExactly(Change.WORSE);
+        assertThat(changes(skewed(2), skewed(1))).containsExactly(Change.SAME);
+        assertThat(changes(skewed(30), skewed(60))).containsExactly(Change.BETTER);
+        assertThat(changes(healthy(), skewed(60))).containsExactly(Change.FIXED);
+        assertThat(changes(healthy(), healthy(), skewed(60))).isEmpty();
+    }
+
+    @Test
+    void aRunThatStoppedEarlyFixesNothing() {
+        assertThat(changes(healthy().cutShort(), skewed(60))).containsExactly(Change.UNKNOWN);
+        assertThat(changes(skewed(60), healthy().cutShort(), skewed(60))).containsExactly(Change.SAME);
+    }
+
+    @Test
+    void tellsDataFromPlanFromSettings() {
+        assertThat(compare(healthy().reading(3000), healthy()).summary())
+                .contains("The data grew: the run read 3 times the rows.");
+        assertThat(compare(skewed(60), healthy().joinedBy(BROADCAST_HASH)).summary())
+                .contains("A broadcast was lost: the join of calls_#(plan_id) with plans(id) went from BROADCAST_HASH"
+                        + " to SORT_MERGE.");
+        assertThat(compare(healthy().setting("spark.speculation", "true"), healthy())
+                        .settings())
+                .containsExactly(new Comparison.SettingChange("spark.speculation", null, "true"));
+    }
+
+    @Test
+    void aRemedyIsMeasuredWithoutWhatElseCameOrWent() {
+        assertThat(compare(healthy().joinedBy(BROADCAST_HASH).longer(10).slowHost("a", 200), skewed(100))
+                        .remedies())
+                .extracting(RemedyOutcome::remedy, RemedyOutcome::savedSeconds, RemedyOutcome::asPredicted)
+                .containsExactly(tuple("BROADCAST_JOIN", 90.0, true));
+    }
+
+    @Test
+    void aRemedyThatDidNotHelpSaysSo() {
+        assertThat(compare(skewed(95).setting("spark.sql.shuffle.partitions", "800"), skewed(100))
+                        .remedies())
+                .extracting(RemedyOutcome::remedy, RemedyOutcome::savedSeconds, RemedyOutcome::asPredicted)
+                .containsExactly(tuple("MORE_PARTITIONS", 5.0, false));
+    }
+
+    @Test
+    void aHotKeyThatLeftByItselfCreditsNoRemedy() {
+        assertThat(compare(healthy(), skewed(100)).remedies()).isEmpty();
+    }
+
+    private static Comparison compare(Night night, Night... earlier) {
+        return Comparer.compare(Stream.of(earlier).map(Night::profile).toList(), night.profile());
+    }
+
+    private static List<Change> changes(Night night, Night... earlier) {
+        return compare(night, earlier).findings().stream()
+                .map(FindingChange::change)
+                .toList();
+    }
+}
