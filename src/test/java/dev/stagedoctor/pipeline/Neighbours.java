@@ -22,6 +22,8 @@ import java.util.concurrent.Executors;
 public final class Neighbours implements QuarkusTestResourceLifecycleManager {
     public static final List<Request> REQUESTS = new CopyOnWriteArrayList<>();
 
+    public static String url;
+
     private static final Map<String, Queue<Answer>> ANSWERS = new ConcurrentHashMap<>();
 
     public record Request(String path, String authorization, String body) {}
@@ -64,7 +66,7 @@ public final class Neighbours implements QuarkusTestResourceLifecycleManager {
         server.setExecutor(threads);
         server.start();
         on("/hook", status(204));
-        String url = "http://127.0.0.1:" + server.getAddress().getPort();
+        url = "http://127.0.0.1:" + server.getAddress().getPort();
         return Map.ofEntries(
                 Map.entry("stagedoctor.history-servers.prod.url", url + "/prod/"),
                 Map.entry("stagedoctor.history-servers.prod.teams", "red"),
