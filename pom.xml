@@ -138,9 +138,16 @@
     </dependency>
     <dependency>
       <groupId>org.webjars.npm</groupId>
-      <artifactId>uplot</artifactId>
-      <version>1.6.30</version>
+      <artifactId>chart.js</artifactId>
+      <version>4.5.1</version>
       <scope>runtime</scope>
+      <!-- Its bundle holds its one dependency. -->
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>io.quarkus</groupId>
