@@ -27,7 +27,7 @@ class Banner {
         String host = started.options().getHost().replaceAll("^(0\\.0\\.0\\.0|::)$", "127.0.0.1");
         String address = "http://" + (host.contains(":") ? "[" + host + "]" : host) + ":"
                 + started.options().getPort();
-        String credentials = signIn.required() ? " -H \"Authorization: Bearer $STAGEDOCTOR_TOKEN\"" : "";
+        String credentials = signIn.required() ? " -H \"Authorization: Bearer $STAGEDOCTOR_API_KEY\"" : "";
         System.out.printf("""
 
                 Stage Doctor is at %1$s, and its API reference at %1$s/q/swagger-ui
