@@ -310,6 +310,10 @@
     <!-- Apart from the default build, so that users can build on any JDK and without the linters. -->
     <profile>
       <id>lint</id>
+      <properties>
+        <!-- The first warning stops the checks. Set this to false to see all of them. -->
+        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
+      </properties>
       <build>
         <plugins>
           <plugin>
@@ -321,7 +325,6 @@
                   <fork>true</fork>
                   <showWarnings>true</showWarnings>
                   <compilerArgs>
-                    <arg>-Werror</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
                     <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.stagedoctor -XepOpt:NullAway:ExternalInitAnnotations=jakarta.persistence.Entity,jakarta.persistence.Embeddable,picocli.CommandLine.Command -Xep:EnumOrdinal:OFF -Xep:ArrayRecordComponent:OFF</arg>
