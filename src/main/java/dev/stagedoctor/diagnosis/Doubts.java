@@ -27,24 +27,38 @@ final class Doubts {
     static @Nullable String ofStage(StageFacts facts, int succeeded) {
         Stage stage = facts.stage();
         Digest digest = stage.digest();
-        String request = BETTER + (stage.status() == Stage.Status.UNKNOWN ? "/STAGE" : "/" + stage.id()) + "?details=true&withSummaries=true.";
+        String request = BETTER + (stage.status() == Stage.Status.UNKNOWN ? "/STAGE" : "/" + stage.id())
+                + "?details=true&withSummaries=true.";
         if (stage.tasks().size() == 0 && digest != null && !Objects.equals(stage.plannedTasks(), 0)) {
             String doubt = ofSummary(stage, digest);
             return doubt == null ? null : doubt + " " + request;
         }
         if (digest != null && digest.shape() == Digest.Shape.TASK_LIST && !looksWhole(stage.tasks())) {
-            return "A taskList does not say how many tasks the stage has, and holds only the first 20 unless asked for more. " + request;
+            return "A taskList does not say how many tasks the stage has, and holds only the first 20 unless asked for more. "
+                    + request;
         }
         int planned = Objects.requireNonNullElse(stage.plannedTasks(), succeeded);
         if (succeeded < planned) {
             String count = Units.number(succeeded) + " of " + Units.count(planned, "task");
             return switch (stage.status()) {
-                case UNFINISHED -> "The stage was still running where the input ends, with " + count + " done. The slow ones are those that had not ended: send it again when they have.";
-                case FAILED -> "This attempt was stopped with " + count + " done. See the stage's other attempts and the application's findings.";
-                default -> stage.attempt() > 0 ? null : "The input holds only " + count + ". " + (digest == null ? "Send the whole log. If Spark dropped events, raise spark.scheduler.listenerbus.eventqueue.capacity." : request);
+                case UNFINISHED ->
+                    "The stage was still running where the input ends, with " + count
+                            + " done. The slow ones are those that had not ended: send it again when they have.";
+                case FAILED ->
+                    "This attempt was stopped with " + count
+                            + " done. See the stage's other attempts and the application's findings.";
+                default ->
+                    stage.attempt() > 0
+                            ? null
+                            : "The input holds only " + count + ". "
+                                    + (digest == null
+                                            ? "Send the whole log. If Spark dropped events, raise spark.scheduler.listenerbus.eventqueue.capacity."
+                                            : request);
             };
         }
-        if (facts.lengthMs() >= StageFacts.FLOOR_MS && !facts.samples().reportInput() && facts.attribution().blamedOn(Attribution.Blame.UNEXPLAINED).length > 0) {
+        if (facts.lengthMs() >= StageFacts.FLOOR_MS
+                && !facts.samples().reportInput()
+                && facts.attribution().blamedOn(Attribution.Blame.UNEXPLAINED).length > 0) {
             return "Some tasks ran far longer than the rest, and the input does not say what they read. Send each task's bytes or rows too.";
         }
         return null;
@@ -57,34 +71,58 @@ final class Doubts {
             return "The input has only the stage's totals, which cannot show one slow task.";
         }
         if (medianMs == null || maxMs == null) {
-            return "The summary lacks the " + (maxMs == null ? "maximum, so one hot task among many is invisible." : "median.") + " Add quantiles=0,0.25,0.5,0.75,1 to the request.";
+            return "The summary lacks the "
+                    + (maxMs == null ? "maximum, so one hot task among many is invisible." : "median.")
+                    + " Add quantiles=0,0.25,0.5,0.75,1 to the request.";
         }
         if (stage.status() == Stage.Status.UNFINISHED || stage.status() == Stage.Status.FAILED) {
             return "The summary covers only the tasks that succeeded, and the stage did not finish.";
         }
-        return maxMs <= Math.max(EVEN * medianMs, medianMs + StageFacts.FLOOR_MS) ? null
-                : "The slowest task ran " + Units.time(maxMs) + " against a median of " + Units.time(medianMs) + ", and a summary cannot say which task that was or where it ran.";
+        return maxMs <= Math.max(EVEN * medianMs, medianMs + StageFacts.FLOOR_MS)
+                ? null
+                : "The slowest task ran " + Units.time(maxMs) + " against a median of " + Units.time(medianMs)
+                        + ", and a summary cannot say which task that was or where it ran.";
     }
 
     /** A page has a round length, or gaps where it was sorted or filtered. */
     private static boolean looksWhole(Tasks tasks) {
-        int[] partitions = IntStream.range(0, tasks.size()).filter(row -> tasks.outcome(row) == Outcome.SUCCESS).map(tasks::partition).distinct().sorted().toArray();
-        return tasks.size() > DEFAULT_PAGE && tasks.size() % 10 != 0 && partitions.length > 0 && partitions[partitions.length - 1] == partitions.length - 1;
+        int[] partitions = IntStream.range(0, tasks.size())
+                .filter(row -> tasks.outcome(row) == Outcome.SUCCESS)
+                .map(tasks::partition)
+                .distinct()
+                .sorted()
+                .toArray();
+        return tasks.size() > DEFAULT_PAGE
+                && tasks.size() % 10 != 0
+                && partitions.length > 0
+                && partitions[partitions.length - 1] == partitions.length - 1;
     }
 
     static @Nullable String ofRun(Run run, List<StageReport> stages) {
-        boolean eventLog = !run.jobs().isEmpty() || !run.executors().isEmpty() || run.application().sparkVersion() != null;
+        boolean eventLog = !run.jobs().isEmpty()
+                || !run.executors().isEmpty()
+                || run.application().sparkVersion() != null;
         if (!eventLog) {
-            return stages.isEmpty() ? "The input lists no stage that ran. " + BETTER + "?details=true&withSummaries=true."
-                    : stages.stream().map(StageReport::sendInstead).filter(Objects::nonNull).findFirst()
-                            .map(doubt -> stages.size() == 1 ? doubt : doubt.replaceFirst("/stages/\\d+", "/stages")).orElse(null);
+            return stages.isEmpty()
+                    ? "The input lists no stage that ran. " + BETTER + "?details=true&withSummaries=true."
+                    : stages.stream()
+                            .map(StageReport::sendInstead)
+                            .filter(Objects::nonNull)
+                            .findFirst()
+                            .map(doubt -> stages.size() == 1 ? doubt : doubt.replaceFirst("/stages/\\d+", "/stages"))
+                            .orElse(null);
         }
         if (!run.application().gapless()) {
             return "No fault shows in what the log holds, but events are missing from it: see the warnings. Send the whole log.";
         }
-        if (!run.application().complete()) {
+        // A Databricks cluster outlives its jobs and never logs an end.
+        boolean idleCluster = "Databricks Shell".equals(run.application().name())
+                && run.jobs().stream().allMatch(job -> job.completedMs() != null);
+        if (!run.application().complete() && !idleCluster) {
             return "No fault shows so far, but the log stops before the application's end. Send it again when the application has ended. If the driver was killed, its own log says why.";
         }
-        return stages.isEmpty() ? "The application ran no stage, so there are no tasks to compare. The driver's log says what it did." : null;
+        return stages.isEmpty()
+                ? "The application ran no stage, so there are no tasks to compare. The driver's log says what it did."
+                : null;
     }
 }

@@ -38,23 +38,43 @@ record StageReports(Run run, Severities severities, int stageCount) {
 
     StageReport of(StageFacts facts, String fingerprint, List<Draft> drafts) {
         Stage stage = facts.stage();
-        Circumstances circumstances = new Circumstances(run.application().sparkVersion(), stage.settings(), stage.streamingBatch() != null);
+        Circumstances circumstances =
+                new Circumstances(run.application().sparkVersion(), stage.settings(), stage.streamingBatch() != null);
         List<Finding> findings = drafts.stream()
                 .map(draft -> Remedies.prescribe(draft.finish(List.of(stage.id()), severities), circumstances))
                 .sorted(Ranking.COSTLIEST_FIRST)
                 .toList();
         List<StageReport.ExecutorReport> executors = Tally.byExecutor(stage);
         StageReport.Totals totals = Tally.sum(executors);
-        int succeeded = (int) IntStream.range(0, stage.tasks().size()).filter(row -> stage.tasks().outcome(row) == Outcome.SUCCESS).count();
+        int succeeded = (int) IntStream.range(0, stage.tasks().size())
+                .filter(row -> stage.tasks().outcome(row) == Outcome.SUCCESS)
+                .count();
         String doubt = findings.isEmpty() ? Doubts.ofStage(facts, succeeded) : null;
         Span span = facts.span();
-        Long submittedMs = stage.submittedMs() != null ? stage.submittedMs() : span == null ? null : (Long) span.fromMs();
+        Long submittedMs =
+                stage.submittedMs() != null ? stage.submittedMs() : span == null ? null : (Long) span.fromMs();
         Long endMs = stage.completedMs() != null ? stage.completedMs() : span == null ? null : (Long) span.toMs();
-        int plotted = findings.isEmpty() ? Math.max(LEAST_PLOTTED, Math.min(MOST_PLOTTED, PLOTTED_IN_RUN / stageCount)) : Math.max(LEAST_PLOTTED, Math.min(MOST_PLOTTED, 10 * PLOTTED_IN_RUN / stageCount));
+        int plotted = findings.isEmpty()
+                ? Math.max(LEAST_PLOTTED, Math.min(MOST_PLOTTED, PLOTTED_IN_RUN / stageCount))
+                : Math.max(LEAST_PLOTTED, Math.min(MOST_PLOTTED, 10 * PLOTTED_IN_RUN / stageCount));
         return new StageReport(
-                stage.id(), stage.attempt(), StageNames.name(facts.plan()), fingerprint, stage.status(), verdict(findings, doubt), doubt,
-                submittedMs, submittedMs == null || endMs == null ? null : (Long) Math.max(0, endMs - submittedMs), stage.streamingBatch(),
-                totals, QuantileTable.of(stage), findings, notes(facts, totals, findings), facts.plan().joins(), executors, changedSettings(stage),
+                stage.id(),
+                stage.attempt(),
+                StageNames.name(facts.plan()),
+                fingerprint,
+                stage.status(),
+                verdict(findings, doubt),
+                doubt,
+                submittedMs,
+                submittedMs == null || endMs == null ? null : (Long) Math.max(0, endMs - submittedMs),
+                stage.streamingBatch(),
+                totals,
+                QuantileTable.of(stage),
+                findings,
+                notes(facts, totals, findings),
+                facts.plan().joins(),
+                executors,
+                changedSettings(stage),
                 TaskSampler.of(stage.tasks(), span == null ? 0 : span.fromMs(), plotted));
     }
 
@@ -64,7 +84,8 @@ record StageReports(Run run, Severities severities, int stageCount) {
 
     private static List<String> notes(StageFacts facts, StageReport.Totals totals, List<Finding> findings) {
         List<String> notes = new ArrayList<>(facts.plan().skewSplits());
-        if (totals.failedTasks() > 0 && findings.stream().noneMatch(finding -> finding.evidence().containsKey(Figure.FAILED_TASKS))) {
+        if (totals.failedTasks() > 0
+                && findings.stream().noneMatch(finding -> finding.evidence().containsKey(Figure.FAILED_TASKS))) {
             notes.add(Units.count(totals.failedTasks(), "task attempt") + " failed.");
         }
         return notes;

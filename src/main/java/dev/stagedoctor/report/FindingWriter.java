@@ -29,12 +29,19 @@ record FindingWriter(Page page) {
             if (full) {
                 advice(finding);
             } else if (!finding.remedies().isEmpty()) {
-                page.bullets(finding.remedies().stream().limit(2).map(FindingWriter::inBrief).toList());
+                page.bullets(finding.remedies().stream()
+                        .limit(2)
+                        .map(FindingWriter::inBrief)
+                        .toList());
             }
         }
         if (findings.size() > WITH_EVIDENCE) {
             page.heading(2, "Smaller findings");
-            page.bullets(findings.stream().limit(LISTED).skip(WITH_EVIDENCE).map(FindingWriter::title).toList());
+            page.bullets(findings.stream()
+                    .limit(LISTED)
+                    .skip(WITH_EVIDENCE)
+                    .map(FindingWriter::title)
+                    .toList());
         }
         if (findings.size() > LISTED) {
             page.paragraph("The JSON report has " + (findings.size() - LISTED) + " more.");
@@ -46,14 +53,27 @@ record FindingWriter(Page page) {
     }
 
     private void hotKey(HotKey key, boolean full) {
-        String subject = "Hot key " + Units.list(key.columns()) + (key.rowShare() == null ? "" : ", about " + Units.percent(key.rowShare()) + " of the rows") + ": ";
+        String subject = "Hot key " + Units.list(key.columns())
+                + (key.rowShare() == null ? "" : ", about " + Units.percent(key.rowShare()) + " of the rows") + ": ";
         if (!key.confirmed().isEmpty()) {
-            page.paragraph(subject + "confirmed as " + Units.list(key.confirmed().stream()
-                    .map(each -> each.values().stream().map(Units::value).collect(Collectors.joining(" / ")) + " (" + Units.count(each.rows(), "row") + ")").toList()) + ".");
+            page.paragraph(subject + "confirmed as "
+                    + Units.list(key.confirmed().stream()
+                            .map(each ->
+                                    each.values().stream().map(Units::value).collect(Collectors.joining(" / ")) + " ("
+                                            + Units.count(each.rows(), "row") + ")")
+                            .toList())
+                    + ".");
             return;
         }
-        List<String> others = key.candidates().stream().skip(1).limit(3).map(candidate -> Units.value(candidate.value())).toList();
-        page.paragraph(subject + key.note() + (others.isEmpty() ? "" : " Also possible: " + Units.list(others) + ".") + (full ? " This query settles it:" : ""));
+        List<String> others = key.candidates().stream()
+                .skip(1)
+                .limit(3)
+                .map(candidate -> Units.value(candidate.value()))
+                .toList();
+        page.paragraph(subject
+                + key.note()
+                + (others.isEmpty() ? "" : " Also possible: " + Units.list(others) + ".")
+                + (full ? " This query settles it:" : ""));
         if (full) {
             page.code("sql", key.query());
         }
@@ -66,11 +86,16 @@ record FindingWriter(Page page) {
         }
         if (remedies.size() > 1) {
             page.heading(3, "Or else");
-            page.bullets(remedies.stream().skip(1).map(remedy -> inBrief(remedy) + " " + remedy.why()).toList());
+            page.bullets(remedies.stream()
+                    .skip(1)
+                    .map(remedy -> inBrief(remedy) + " " + remedy.why())
+                    .toList());
         }
         if (!finding.avoid().isEmpty()) {
             page.heading(3, "What will not help");
-            page.bullets(finding.avoid().stream().map(avoid -> avoid.title() + ": " + avoid.why()).toList());
+            page.bullets(finding.avoid().stream()
+                    .map(avoid -> avoid.title() + ": " + avoid.why())
+                    .toList());
         }
     }
 
@@ -90,10 +115,13 @@ record FindingWriter(Page page) {
     }
 
     private static String inBrief(Remedy remedy) {
-        return remedy.title() + (remedy.settings().isEmpty() ? "" : " (" + String.join(", ", settings(remedy)) + ")") + ".";
+        return remedy.title() + (remedy.settings().isEmpty() ? "" : " (" + String.join(", ", settings(remedy)) + ")")
+                + ".";
     }
 
     private static List<String> settings(Remedy remedy) {
-        return remedy.settings().entrySet().stream().map(setting -> setting.getKey() + "=" + setting.getValue()).toList();
+        return remedy.settings().entrySet().stream()
+                .map(setting -> setting.getKey() + "=" + setting.getValue())
+                .toList();
     }
 }

@@ -7,7 +7,8 @@ import java.util.stream.Collectors;
 /** CommonMark with tables, for chat, tickets and pull requests. */
 final class MarkdownPage extends Page {
     /** An underscore inside a word is harmless, and column names are full of them. Bare links and mentions are not. */
-    private static final Pattern MARKUP = Pattern.compile("[\\\\`*\\[\\]<>|~&#@$]|(?<![\\p{Alnum}])_|_(?![\\p{Alnum}])|^[-+=]|:(?=//)|(?<=www)\\.");
+    private static final Pattern MARKUP =
+            Pattern.compile("[\\\\`*\\[\\]<>|~&#@$]|(?<![\\p{Alnum}])_|_(?![\\p{Alnum}])|^[-+=]|:(?=//)|(?<=www)\\.");
 
     private static String escaped(String text) {
         return MARKUP.matcher(printable(text).strip()).replaceAll("\\\\$0");

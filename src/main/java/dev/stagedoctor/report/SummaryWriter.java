@@ -18,14 +18,20 @@ record SummaryWriter(Page page) {
 
     void write(Summary summary) {
         ApplicationReport application = summary.application();
-        page.heading(1, "Stage Doctor: " + Objects.requireNonNullElse(application.name(), Objects.requireNonNullElse(application.id(), "stage metrics")));
+        page.heading(
+                1,
+                "Stage Doctor: "
+                        + Objects.requireNonNullElse(
+                                application.name(), Objects.requireNonNullElse(application.id(), "stage metrics")));
         page.paragraph(facts(summary));
         page.paragraph(summary.headline());
         if (summary.sendInstead() != null) {
             page.paragraph(summary.sendInstead());
         }
         if (!summary.warnings().isEmpty()) {
-            page.bullets(summary.warnings().stream().map(warning -> "Warning: " + warning.detail()).toList());
+            page.bullets(summary.warnings().stream()
+                    .map(warning -> "Warning: " + warning.detail())
+                    .toList());
         }
         new FindingWriter(page).write(summary.findings());
         if (summary.wallTime() != null) {
@@ -33,39 +39,66 @@ record SummaryWriter(Page page) {
         }
         if (!summary.trends().isEmpty()) {
             page.heading(2, "Stages that repeat");
-            page.table(Stream.concat(Stream.of(List.of("Shape", "Runs", "In all", "At first", "At last", "Trend")), summary.trends().stream().limit(TRENDS).map(SummaryWriter::row)).toList());
+            page.table(Stream.concat(
+                            Stream.of(List.of("Shape", "Runs", "In all", "At first", "At last", "Trend")),
+                            summary.trends().stream().limit(TRENDS).map(SummaryWriter::row))
+                    .toList());
         }
         if (!summary.sizing().isEmpty()) {
             page.heading(2, "Sizing");
-            page.bullets(summary.sizing().stream().map(advice -> advice.setting() + ": from " + advice.current() + " to " + advice.suggested() + ". " + advice.why()).toList());
+            page.bullets(summary.sizing().stream()
+                    .map(advice -> advice.setting() + ": from " + advice.current() + " to " + advice.suggested() + ". "
+                            + advice.why())
+                    .toList());
         }
     }
 
     private static String facts(Summary summary) {
         ApplicationReport application = summary.application();
-        String ended = switch (application.outcome()) {
-            case SUCCEEDED -> "succeeded";
-            case FAILED -> "failed";
-            case UNKNOWN -> null;
-        };
-        return Stream.of(application.id(), application.sparkVersion() == null ? null : "Spark " + application.sparkVersion(), ended,
-                        application.durationMs() == null ? null : Units.time(application.durationMs()), Units.count(summary.stageCount(), "stage"), application.tasks() == 0 ? null : Units.count(application.tasks(), "task"))
-                .filter(Objects::nonNull).collect(Collectors.joining(", "));
+        String ended =
+                switch (application.outcome()) {
+                    case SUCCEEDED -> "succeeded";
+                    case FAILED -> "failed";
+                    case UNKNOWN -> null;
+                };
+        return Stream.of(
+                        application.id(),
+                        application.sparkVersion() == null ? null : "Spark " + application.sparkVersion(),
+                        ended,
+                        application.durationMs() == null ? null : Units.time(application.durationMs()),
+                        Units.count(summary.stageCount(), "stage"),
+                        application.tasks() == 0 ? null : Units.count(application.tasks(), "task"))
+                .filter(Objects::nonNull)
+                .collect(Collectors.joining(", "));
     }
 
     private void wallTime(WallTime time) {
         page.heading(2, "Where the time went");
-        page.table(Stream.concat(Stream.of(List.of("Part", "Time", "Share")),
-                Stream.of(Map.entry("Tasks running", time.tasksMs()), Map.entry("Driver alone or idle", time.driverMs()), Map.entry("Waiting for executors", time.waitingForExecutorsMs()), Map.entry("Start-up", time.startUpMs()))
-                        .filter(part -> part.getValue() > 0)
-                        .map(part -> List.of(part.getKey(), Units.time(part.getValue()), Units.percent((double) part.getValue() / time.totalMs())))).toList());
+        page.table(Stream.concat(
+                        Stream.of(List.of("Part", "Time", "Share")),
+                        Stream.of(
+                                        Map.entry("Tasks running", time.tasksMs()),
+                                        Map.entry("Driver alone or idle", time.driverMs()),
+                                        Map.entry("Waiting for executors", time.waitingForExecutorsMs()),
+                                        Map.entry("Start-up", time.startUpMs()))
+                                .filter(part -> part.getValue() > 0)
+                                .map(part -> List.of(
+                                        part.getKey(),
+                                        Units.time(part.getValue()),
+                                        Units.percent((double) part.getValue() / time.totalMs()))))
+                .toList());
         if (time.slotUse() != null) {
             page.paragraph("Tasks used " + Units.percent(time.slotUse()) + " of the executors' slot time.");
         }
     }
 
     private static List<String> row(Trend trend) {
-        return List.of(trend.name() + ", from stage " + trend.firstStageId(), Units.number(trend.repeats()), Units.time((double) trend.totalMs()),
-                Units.time((double) trend.firstMs()), Units.time((double) trend.lastMs()), trend.direction().name().toLowerCase(Locale.ROOT));
+        return List.of(
+                trend.name() + ", from stage " + trend.firstStageId(),
+                Units.number(trend.repeats()),
+                Units.time((double) trend.totalMs()),
+                Units.time((double) trend.firstMs()),
+                Units.time((double) trend.lastMs()),
+                trend.direction().name().toLowerCase(Locale.ROOT));
     }
 }

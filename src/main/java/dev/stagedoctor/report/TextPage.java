@@ -14,7 +14,8 @@ final class TextPage extends Page {
         indent = level >= 3 ? "   " : "";
         wrap(indent, indent, text);
         if (level < 3) {
-            out.append((level == 1 ? "=" : "-").repeat(Math.min(WIDTH, text.length()))).append('\n');
+            out.append((level == 1 ? "=" : "-").repeat(Math.min(WIDTH, text.length())))
+                    .append('\n');
         } else {
             indent += "  ";
         }
@@ -34,17 +35,27 @@ final class TextPage extends Page {
 
     @Override
     void code(String language, String code) {
-        code.lines().forEach(line -> out.append(indent).append("    ").append(printable(line)).append('\n'));
+        code.lines()
+                .forEach(line -> out.append(indent)
+                        .append("    ")
+                        .append(printable(line))
+                        .append('\n'));
         out.append('\n');
     }
 
     @Override
     void table(List<List<String>> rows) {
-        int[] widths = IntStream.range(0, rows.get(0).size()).map(column -> rows.stream().mapToInt(row -> row.get(column).length()).max().orElse(0)).toArray();
+        int[] widths = IntStream.range(0, rows.get(0).size())
+                .map(column -> rows.stream()
+                        .mapToInt(row -> row.get(column).length())
+                        .max()
+                        .orElse(0))
+                .toArray();
         for (List<String> row : rows) {
             StringBuilder line = new StringBuilder(indent);
             for (int column = 0; column < widths.length; column++) {
-                line.append(printable(row.get(column))).append(" ".repeat(widths[column] - row.get(column).length() + 2));
+                line.append(printable(row.get(column)))
+                        .append(" ".repeat(widths[column] - row.get(column).length() + 2));
             }
             out.append(line.toString().stripTrailing()).append('\n');
         }

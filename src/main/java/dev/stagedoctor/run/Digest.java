@@ -13,15 +13,17 @@ import org.jspecify.annotations.Nullable;
 public record Digest(Shape shape, Map<Metric, Map<Double, Long>> quantiles, List<ExecutorTotals> executors) {
 
     public @Nullable Long at(Metric metric, double quantile) {
-    return quantiles.getOrDefault(metric, Map.of()).get(quantile);
-}
+        return quantiles.getOrDefault(metric, Map.of()).get(quantile);
+    }
 
-/** The value at the highest quantile that was asked for, which need not be the maximum. */
-public @Nullable Long highest(Metric metric) {
-    return quantiles.getOrDefault(metric, Map.of()).values().stream().max(Long::compare).orElse(null);
-}
+    /** The value at the highest quantile that was asked for, which need not be the maximum. */
+    public @Nullable Long highest(Metric metric) {
+        return quantiles.getOrDefault(metric, Map.of()).values().stream()
+                .max(Long::compare)
+                .orElse(null);
+    }
 
-/** The REST answers that describe a stage. */
+    /** The REST answers that describe a stage. */
     public enum Shape {
         STAGE,
         TASK_LIST,

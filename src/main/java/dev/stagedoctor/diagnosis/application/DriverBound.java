@@ -16,9 +16,11 @@ import java.util.regex.Pattern;
 /** The executors stand idle while the driver works alone. */
 public final class DriverBound {
     /** A session that waits for people, or for other programs' queries, is idle by design. */
-    private static final Pattern INTERACTIVE = Pattern.compile("(?i)spark ?shell|databricks shell|livy-session|zeppelin|thrift|kyuubi|jupyter|notebook|spark connect|SparkSQL::");
+    private static final Pattern INTERACTIVE = Pattern.compile(
+            "(?i)spark ?shell|databricks shell|livy-session|zeppelin|thrift|kyuubi|jupyter|notebook|spark connect|SparkSQL::");
     /** What any application takes to start its session and get executors. */
     private static final long USUAL_START_UP_MS = 30_000;
+
     private static final long LONG_GAP_MS = 3000;
 
     private DriverBound() {}
@@ -28,24 +30,39 @@ public final class DriverBound {
         if (wallTime == null) {
             return Optional.empty();
         }
-        boolean waitsByDesign = INTERACTIVE.matcher(Objects.requireNonNullElse(run.application().name(), "")).find()
-                || run.stages().stream().anyMatch(stage -> stage.streamingBatch() != null || stage.operations().stream().anyMatch(name -> name.contains("\n@ ")));
-        List<Timeline.Gap> gaps = timeline.gaps().stream().filter(gap -> driverMs(gap) > 0 && (!waitsByDesign || isInsideQuery(gap))).toList();
+        boolean waitsByDesign = INTERACTIVE
+                        .matcher(Objects.requireNonNullElse(run.application().name(), ""))
+                        .find()
+                || run.stages().stream()
+                        .anyMatch(stage -> stage.streamingBatch() != null
+                                || stage.operations().stream().anyMatch(name -> name.contains("\n@ ")));
+        List<Timeline.Gap> gaps = timeline.gaps().stream()
+                .filter(gap -> driverMs(gap) > 0 && (!waitsByDesign || isInsideQuery(gap)))
+                .toList();
         long allMs = gaps.stream().mapToLong(DriverBound::driverMs).sum();
-        long longMs = gaps.stream().mapToLong(DriverBound::driverMs).filter(ms -> ms >= LONG_GAP_MS).sum();
+        long longMs = gaps.stream()
+                .mapToLong(DriverBound::driverMs)
+                .filter(ms -> ms >= LONG_GAP_MS)
+                .sum();
         boolean manyShortGaps = allMs >= Math.max(30_000, 0.4 * wallTime.totalMs());
         if (!manyShortGaps && longMs < Math.max(5000, 0.2 * wallTime.totalMs())) {
             return Optional.empty();
         }
         long lostMs = manyShortGaps ? allMs : longMs;
         Timeline.Gap longest = Collections.max(gaps, Comparator.comparingLong(DriverBound::driverMs));
-        Draft draft = new Draft(Verdict.DRIVER_BOUND, null).losing((double) lostMs)
+        Draft draft = new Draft(Verdict.DRIVER_BOUND, null)
+                .losing((double) lostMs)
                 .with(Figure.IDLE_MS, (double) lostMs)
                 .with(Figure.LONGEST_GAP_MS, (double) longest.lengthMs())
-                .say("No task ran for " + Units.time((double) lostMs) + ", " + Units.percent((double) lostMs / wallTime.totalMs()) + " of the run, while the driver worked or waited alone.");
-        return Optional.of(draft.say(2 * longMs < lostMs
-                ? "It is spread over " + Units.count(gaps.size(), "short gap") + " between stages, as when many small queries are planned one after another."
-                : "The longest gap was " + Units.time((double) longest.lengthMs()) + ", " + where(longest) + "."));
+                .say("No task ran for " + Units.time((double) lostMs) + ", "
+                        + Units.percent((double) lostMs / wallTime.totalMs())
+                        + " of the run, while the driver worked or waited alone.");
+        return Optional.of(draft.say(
+                2 * longMs < lostMs
+                        ? "It is spread over " + Units.count(gaps.size(), "short gap")
+                                + " between stages, as when many small queries are planned one after another."
+                        : "The longest gap was " + Units.time((double) longest.lengthMs()) + ", " + where(longest)
+                                + "."));
     }
 
     private static long driverMs(Timeline.Gap gap) {
@@ -53,13 +70,18 @@ public final class DriverBound {
     }
 
     private static boolean isInsideQuery(Timeline.Gap gap) {
-        return gap.before() != null && gap.after() != null && gap.before().queryId() != null && gap.before().queryId().equals(gap.after().queryId());
+        return gap.before() != null
+                && gap.after() != null
+                && gap.before().queryId() != null
+                && gap.before().queryId().equals(gap.after().queryId());
     }
 
     private static String where(Timeline.Gap gap) {
         if (gap.before() == null) {
             return "before the first task";
         }
-        return gap.after() == null ? "after the last stage, " + gap.before().id() : "between stages " + gap.before().id() + " and " + gap.after().id();
+        return gap.after() == null
+                ? "after the last stage, " + gap.before().id()
+                : "between stages " + gap.before().id() + " and " + gap.after().id();
     }
 }

@@ -2,6 +2,7 @@ package dev.stagedoctor.diagnosis.application;
 
 import dev.stagedoctor.diagnosis.result.Figure;
 import dev.stagedoctor.diagnosis.result.Finding;
+import dev.stagedoctor.diagnosis.result.Severity;
 import dev.stagedoctor.diagnosis.result.SizingAdvice;
 import dev.stagedoctor.diagnosis.result.Symptom;
 import dev.stagedoctor.diagnosis.result.Units;
@@ -29,43 +30,84 @@ final class MemorySizing {
 
     static List<SizingAdvice> of(Settings settings, List<Executor> executors, List<Finding> findings) {
         long heap = settings.bytes(HEAP, Units.MB, Units.GB);
-        Set<Symptom> symptoms = findings.stream().filter(finding -> finding.cause() != Verdict.SLOW_EXECUTOR).map(Finding::symptom).filter(Objects::nonNull).collect(Collectors.toSet());
-        boolean troubled = findings.stream().anyMatch(finding -> finding.cause() == Verdict.OUT_OF_MEMORY || finding.evidence().containsKey(Figure.WORST_TASK_SPILL_BYTES))
-                || symptoms.contains(Symptom.SPILL) || symptoms.contains(Symptom.GARBAGE_COLLECTION);
+        Set<Symptom> symptoms = findings.stream()
+                .filter(finding -> finding.severity() != Severity.INFO && finding.cause() != Verdict.SLOW_EXECUTOR)
+                .map(Finding::symptom)
+                .filter(Objects::nonNull)
+                .collect(Collectors.toSet());
+        boolean troubled = findings.stream()
+                        .anyMatch(finding -> finding.cause() == Verdict.OUT_OF_MEMORY
+                                || finding.evidence().containsKey(Figure.WORST_TASK_SPILL_BYTES))
+                || findings.stream()
+                        .anyMatch(finding ->
+                                finding.symptom() == Symptom.SPILL || finding.symptom() == Symptom.GARBAGE_COLLECTION);
         List<SizingAdvice> advice = new ArrayList<>();
         long peakHeap = peak(executors, Executor::peakHeapBytes);
         if (!troubled && peakHeap > 0 && roundUp(2 * peakHeap) <= 0.7 * heap && heap > 2 * Units.GB) {
-            advice.add(new SizingAdvice(HEAP, setting(heap), setting(Math.max(Units.GB, roundUp(2 * peakHeap))),
-                    "The fullest heap that Spark sampled held " + Units.bytes(peakHeap) + ". Samples can miss a peak, so this leaves twice that."));
+            advice.add(new SizingAdvice(
+                    HEAP,
+                    setting(heap),
+                    setting(roundUp(Math.max(heap / 2, 2 * peakHeap))),
+                    "The fullest heap that Spark sampled held " + Units.bytes(peakHeap)
+                            + ". Samples can miss a peak, so keep twice that, and cut by at most half at a time."));
         }
         if (symptoms.contains(Symptom.HEAP) || symptoms.contains(Symptom.GARBAGE_COLLECTION)) {
-            advice.add(new SizingAdvice(HEAP, setting(heap), setting(roundUp(heap * 3 / 2)), "The heap was too full in many partitions. Try more partitions first, which cost nothing."));
+            advice.add(new SizingAdvice(
+                    HEAP,
+                    setting(heap),
+                    setting(roundUp(heap * 3 / 2)),
+                    "The heap was too full in many partitions. Try more partitions first, which cost nothing."));
         }
-        overhead(settings, heap, peak(executors, Executor::peakResidentBytes), symptoms.contains(Symptom.CONTAINER)).ifPresent(advice::add);
+        overhead(settings, heap, peak(executors, Executor::peakResidentBytes), symptoms.contains(Symptom.CONTAINER))
+                .ifPresent(advice::add);
         double fraction = settings.number(FRACTION, DEFAULT_FRACTION);
         if (fraction < DEFAULT_FRACTION && symptoms.contains(Symptom.SPILL)) {
-            advice.add(new SizingAdvice(FRACTION, Double.toString(fraction), Double.toString(DEFAULT_FRACTION), "Tasks spilled while this setting kept more of the heap from them than Spark's default does."));
-        } else if (fraction > DEFAULT_FRACTION && (symptoms.contains(Symptom.HEAP) || symptoms.contains(Symptom.GARBAGE_COLLECTION))) {
-            advice.add(new SizingAdvice(FRACTION, Double.toString(fraction), Double.toString(DEFAULT_FRACTION), "The heap was too full, and this setting leaves less of it for your own objects than Spark's default does."));
+            advice.add(new SizingAdvice(
+                    FRACTION,
+                    Double.toString(fraction),
+                    Double.toString(DEFAULT_FRACTION),
+                    "Tasks spilled while this setting kept more of the heap from them than Spark's default does."));
+        } else if (fraction > DEFAULT_FRACTION
+                && (symptoms.contains(Symptom.HEAP) || symptoms.contains(Symptom.GARBAGE_COLLECTION))) {
+            advice.add(
+                    new SizingAdvice(
+                            FRACTION,
+                            Double.toString(fraction),
+                            Double.toString(DEFAULT_FRACTION),
+                            "The heap was too full, and this setting leaves less of it for your own objects than Spark's default does."));
         }
         return advice;
     }
 
     private static Optional<SizingAdvice> overhead(Settings settings, long heap, long peakResident, boolean killed) {
-        long usual = Math.max(384 * Units.MB, (long) (heap * settings.number("spark.executor.memoryOverheadFactor", 0.1)));
-        long overhead = settings.bytes(OVERHEAD, Units.MB, settings.bytes("spark.yarn.executor.memoryOverhead", Units.MB, usual));
-        long offHeap = settings.flag("spark.memory.offHeap.enabled", false) ? settings.bytes("spark.memory.offHeap.size", 1, 0) : 0;
+        long usual =
+                Math.max(384 * Units.MB, (long) (heap * settings.number("spark.executor.memoryOverheadFactor", 0.1)));
+        long overhead = settings.bytes(
+                OVERHEAD, Units.MB, settings.bytes("spark.yarn.executor.memoryOverhead", Units.MB, usual));
+        long offHeap = settings.flag("spark.memory.offHeap.enabled", false)
+                ? settings.bytes("spark.memory.offHeap.size", 1, 0)
+                : 0;
         long container = heap + overhead + offHeap + settings.bytes("spark.executor.pyspark.memory", Units.MB, 0);
         if (!killed && peakResident < 0.95 * container) {
             return Optional.empty();
         }
-        return Optional.of(new SizingAdvice(OVERHEAD, setting(overhead), setting(roundUp(Math.max(2 * overhead, overhead + peakResident * 11 / 10 - container))),
-                killed ? "Containers were killed for memory outside the heap, which Python workers and native buffers use."
-                        : "An executor's processes reached " + Units.bytes(peakResident) + " of the container's " + Units.bytes(container) + "."));
+        return Optional.of(new SizingAdvice(
+                OVERHEAD,
+                setting(overhead),
+                setting(roundUp(Math.max(2 * overhead, overhead + peakResident * 11 / 10 - container))),
+                killed
+                        ? "Containers were killed for memory outside the heap, which Python workers and native buffers use."
+                        : "An executor's processes reached " + Units.bytes(peakResident) + " of the container's "
+                                + Units.bytes(container) + "."));
     }
 
     private static long peak(List<Executor> executors, Function<Executor, @Nullable Long> figure) {
-        return executors.stream().map(figure).filter(Objects::nonNull).mapToLong(Long::longValue).max().orElse(0);
+        return executors.stream()
+                .map(figure)
+                .filter(Objects::nonNull)
+                .mapToLong(Long::longValue)
+                .max()
+                .orElse(0);
     }
 
     private static long roundUp(long bytes) {

@@ -19,8 +19,10 @@ import java.util.stream.Stream;
 /** Orders findings by what they cost, and reports a problem that repeats over many stages once. */
 public final class Ranking {
     /** Of what failed a run, the first to happen stays first. */
-    public static final Comparator<Finding> COSTLIEST_FIRST = Comparator.comparing((Finding finding) -> !finding.failedRun())
-            .thenComparingDouble(finding -> finding.failedRun() ? 0 : -Objects.requireNonNullElse(finding.secondsLost(), 0.0));
+    public static final Comparator<Finding> COSTLIEST_FIRST = Comparator.comparing(
+                    (Finding finding) -> !finding.failedRun())
+            .thenComparingDouble(
+                    finding -> finding.failedRun() ? 0 : -Objects.requireNonNullElse(finding.secondsLost(), 0.0));
 
     private Ranking() {}
 
@@ -28,10 +30,13 @@ public final class Ranking {
         Map<List<Object>, List<Finding>> problems = new LinkedHashMap<>();
         for (StageReport stage : stages) {
             for (Finding finding : stage.findings()) {
-                problems.computeIfAbsent(List.of(finding.cause(), subject(finding, stage)), key -> new ArrayList<>()).add(finding);
+                problems.computeIfAbsent(List.of(finding.cause(), subject(finding, stage)), key -> new ArrayList<>())
+                        .add(finding);
             }
         }
-        return Stream.concat(problems.values().stream().map(same -> merge(same, severities)), ofApplication.stream()).sorted(COSTLIEST_FIRST).toList();
+        return Stream.concat(problems.values().stream().map(same -> merge(same, severities)), ofApplication.stream())
+                .sorted(COSTLIEST_FIRST)
+                .toList();
     }
 
     /** What one cure would be applied to. */
@@ -41,14 +46,24 @@ public final class Ranking {
         Optional<Symptom> symptom = Optional.ofNullable(finding.symptom());
         Shuffle shuffle = finding.site().shuffle();
         if (key != null) {
-            return List.of(key.columns(), table, finding.operator(), key.candidates().stream().limit(1).toList());
+            return List.of(
+                    key.columns(),
+                    table,
+                    finding.operator(),
+                    key.candidates().stream().limit(1).toList());
         }
         return switch (finding.cause()) {
             case SLOW_EXECUTOR -> List.of(finding.executors(), finding.hosts());
             case WAITING_FOR_EXECUTORS, EXECUTOR_LOST, FETCH_WAIT, MEMORY_PRESSURE, OUT_OF_MEMORY -> symptom;
             case SMALL_FILES -> List.of(table, finding.operator());
-            case TOO_FEW_PARTITIONS, TOO_MANY_PARTITIONS -> shuffle != null && shuffle.origin() == Shuffle.Origin.OPERATOR ? List.of(symptom, shuffle.partitions())
-                    : shuffle == null && table.filter(known -> !known.name().isEmpty()).isPresent() ? List.of(symptom, table) : List.of(symptom, stage.fingerprint());
+            case TOO_FEW_PARTITIONS, TOO_MANY_PARTITIONS ->
+                shuffle != null && shuffle.origin() == Shuffle.Origin.OPERATOR
+                        ? symptom
+                        : shuffle == null
+                                        && table.filter(known -> !known.name().isEmpty())
+                                                .isPresent()
+                                ? List.of(symptom, table)
+                                : List.of(symptom, stage.fingerprint());
             default -> List.of(symptom, stage.fingerprint());
         };
     }
@@ -56,9 +71,21 @@ public final class Ranking {
     private static Finding merge(List<Finding> same, Severities severities) {
         same.sort(COSTLIEST_FIRST);
         Finding worst = same.get(0);
-        List<Integer> stages = same.stream().flatMap(finding -> finding.stages().stream()).distinct().toList();
-        Double seconds = worst.secondsLost() == null ? null : Math.round(10 * same.stream().map(Finding::secondsLost).filter(Objects::nonNull).mapToDouble(Double::doubleValue).sum()) / 10.0;
-        String summary = stages.size() == 1 ? worst.summary() : "Worst in stage " + stages.get(0) + ": " + worst.summary();
+        List<Integer> stages = same.stream()
+                .flatMap(finding -> finding.stages().stream())
+                .distinct()
+                .toList();
+        Double seconds = worst.secondsLost() == null
+                ? null
+                : Math.round(10
+                                * same.stream()
+                                        .map(Finding::secondsLost)
+                                        .filter(Objects::nonNull)
+                                        .mapToDouble(Double::doubleValue)
+                                        .sum())
+                        / 10.0;
+        String summary =
+                stages.size() == 1 ? worst.summary() : "Worst in stage " + stages.get(0) + ": " + worst.summary();
         return worst.withLoss(severities.of(worst.failedRun(), seconds), seconds, summary, stages);
     }
 }

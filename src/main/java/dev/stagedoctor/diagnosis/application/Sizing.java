@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 public final class Sizing {
     /** A shorter run says too little about the sizes that it needs. */
     private static final long LEAST_RUN_MS = 60_000;
+
     private static final int MOST_CORES = 5;
     private static final double IDLE_CLUSTER = 0.35;
     private static final long PARTITION_BYTES = 128 * Units.MB;
@@ -38,11 +39,17 @@ public final class Sizing {
     private Sizing(Run run, Cluster cluster, List<Finding> findings) {
         this.run = run;
         this.cluster = cluster;
-        this.findings = findings;
-        executors = run.executors().stream().filter(executor -> !executor.id().equals("driver")).toList();
+        // A loss that hardly shows in the run is no reason to resize it.
+        this.findings = findings.stream()
+                .filter(finding -> finding.severity() != Severity.INFO)
+                .toList();
+        executors = run.executors().stream()
+                .filter(executor -> !executor.id().equals("driver"))
+                .toList();
     }
 
-    public static List<SizingAdvice> of(Run run, Cluster cluster, List<StageFacts> stages, @Nullable WallTime wallTime, List<Finding> findings) {
+    public static List<SizingAdvice> of(
+            Run run, Cluster cluster, List<StageFacts> stages, @Nullable WallTime wallTime, List<Finding> findings) {
         Sizing sizing = new Sizing(run, cluster, findings);
         if (wallTime != null && wallTime.totalMs() >= LEAST_RUN_MS && !sizing.executors.isEmpty()) {
             sizing.cores();
@@ -57,11 +64,21 @@ public final class Sizing {
         int cores = (int) Stats.median(executors.stream().mapToDouble(Executor::cores));
         boolean collecting = findings.stream().anyMatch(finding -> finding.symptom() == Symptom.GARBAGE_COLLECTION);
         if (cores > MOST_CORES && collecting) {
-            advice.add(new SizingAdvice("spark.executor.cores", Integer.toString(cores), Integer.toString(MOST_CORES),
-                    "Garbage collection cost time, and each pause stops all " + cores + " tasks of an executor. 3 to 5 cores is the usual range; split the memory likewise and run more executors."));
+            advice.add(
+                    new SizingAdvice(
+                            "spark.executor.cores",
+                            Integer.toString(cores),
+                            Integer.toString(MOST_CORES),
+                            "Garbage collection cost time, and each pause stops all " + cores
+                                    + " tasks of an executor. 3 to 5 cores is the usual range; split the memory likewise and run more executors."));
         } else if (cores == 1 && executors.size() >= 8) {
-            advice.add(new SizingAdvice("spark.executor.cores", "1", "4",
-                    "Each of the " + executors.size() + " executors pays for its own JVM and its own copy of every broadcast. 3 to 5 cores is the usual range; run a quarter as many executors, with more memory each."));
+            advice.add(
+                    new SizingAdvice(
+                            "spark.executor.cores",
+                            "1",
+                            "4",
+                            "Each of the " + executors.size()
+                                    + " executors pays for its own JVM and its own copy of every broadcast. 3 to 5 cores is the usual range; run a quarter as many executors, with more memory each."));
         }
     }
 
@@ -69,19 +86,30 @@ public final class Sizing {
     private void executorCount(WallTime wallTime) {
         Double use = wallTime.slotUse();
         boolean dynamic = run.settings().flag("spark.dynamicAllocation.enabled", false);
-        boolean curable = findings.stream().anyMatch(finding -> finding.severity() != Severity.INFO && finding.cause() != Verdict.DRIVER_BOUND);
+        boolean curable = findings.stream().anyMatch(finding -> finding.cause() != Verdict.DRIVER_BOUND);
         if (use == null || use >= IDLE_CLUSTER || dynamic || curable) {
             return;
         }
-        List<Span> spans = run.stages().stream().map(cluster::span).filter(Objects::nonNull).toList();
+        List<Span> spans = run.stages().stream()
+                .map(cluster::span)
+                .filter(Objects::nonNull)
+                .toList();
         int slots = spans.stream().mapToInt(cluster::slots).max().orElse(0);
-        double cores = Math.max(1, Stats.median(executors.stream().mapToDouble(Executor::cores)) / Math.max(1, run.settings().number("spark.task.cpus", 1)));
+        double cores = Math.max(
+                1,
+                Stats.median(executors.stream().mapToDouble(Executor::cores))
+                        / Math.max(1, run.settings().number("spark.task.cpus", 1)));
         double busySlots = (double) spans.stream().mapToLong(Span::taskMs).sum() / Math.max(1, wallTime.tasksMs());
         long had = Math.round(slots / cores);
         long needed = Math.max(1, (long) Math.ceil(1.5 * busySlots / cores));
         if (needed <= 0.7 * had) {
-            advice.add(new SizingAdvice("spark.executor.instances", Long.toString(had), Long.toString(needed),
-                    "Tasks used " + Units.percent(use) + " of the slot time. Even while any task ran, " + Units.number(busySlots) + " of " + Units.count(slots, "slot") + " were busy on average."));
+            advice.add(new SizingAdvice(
+                    "spark.executor.instances",
+                    Long.toString(had),
+                    Long.toString(needed),
+                    "Tasks used " + Units.percent(use) + " of the slot time. Even while any task ran, "
+                            + Units.number(busySlots) + " of " + Units.count(slots, "slot")
+                            + " were busy on average."));
         }
     }
 
@@ -89,19 +117,39 @@ public final class Sizing {
     private void shufflePartitions(List<StageFacts> stages) {
         record Read(StageFacts facts, Shuffle shuffle, long bytes) {}
         Read biggest = stages.stream()
-                .flatMap(facts -> facts.plan().inputs().stream().map(input -> new Read(facts, input.shuffle(), facts.plan().inputs().stream().mapToLong(each -> each.bytes(facts.stage().accumulators().totals())).sum())))
-                .filter(read -> read.shuffle.origin() == Shuffle.Origin.OPERATOR && read.shuffle.partitioning() != Shuffle.Partitioning.SINGLE && read.facts.stage().streamingBatch() == null)
-                .max(Comparator.comparingLong(Read::bytes)).orElse(null);
-        boolean covered = findings.stream().anyMatch(finding -> finding.cause() == Verdict.TOO_FEW_PARTITIONS || finding.cause() == Verdict.TOO_MANY_PARTITIONS);
-        if (biggest == null || covered || biggest.facts.lengthMs() < 10_000 || "auto".equals(run.settings().values().get(PARTITIONS))) {
+                .flatMap(facts -> facts.plan().inputs().stream()
+                        .map(input -> new Read(
+                                facts,
+                                input.shuffle(),
+                                facts.plan().inputs().stream()
+                                        .mapToLong(each -> each.bytes(
+                                                facts.stage().accumulators().totals()))
+                                        .sum())))
+                .filter(read -> read.shuffle.origin() == Shuffle.Origin.OPERATOR
+                        && read.shuffle.partitioning() != Shuffle.Partitioning.SINGLE
+                        && read.facts.stage().streamingBatch() == null)
+                .max(Comparator.comparingLong(Read::bytes))
+                .orElse(null);
+        boolean covered = findings.stream()
+                .anyMatch(finding -> finding.cause() == Verdict.TOO_FEW_PARTITIONS
+                        || finding.cause() == Verdict.TOO_MANY_PARTITIONS);
+        if (biggest == null
+                || covered
+                || biggest.facts.lengthMs() < 10_000
+                || "auto".equals(run.settings().values().get(PARTITIONS))) {
             return;
         }
         int slots = biggest.facts.slots();
         int had = biggest.shuffle.partitions();
         long needed = Math.max(2L * slots, (biggest.bytes / PARTITION_BYTES + slots - 1) / slots * slots);
         if (had > 0 && needed >= 2L * had && biggest.shuffle.read() == Shuffle.Read.UNCHANGED) {
-            advice.add(new SizingAdvice(PARTITIONS, Integer.toString(had), Long.toString(needed),
-                    "Stage " + biggest.facts.stage().id() + " read " + Units.bytes(biggest.bytes) + " of shuffle data on " + Units.count(slots, "slot") + ". Aim for about 128 MB in a partition, and at least 2 to 3 partitions for each slot."));
+            advice.add(new SizingAdvice(
+                    PARTITIONS,
+                    Integer.toString(had),
+                    Long.toString(needed),
+                    "Stage " + biggest.facts.stage().id() + " read " + Units.bytes(biggest.bytes)
+                            + " of shuffle data on " + Units.count(slots, "slot")
+                            + ". Aim for about 128 MB in a partition, and at least 2 to 3 partitions for each slot."));
         }
     }
 }

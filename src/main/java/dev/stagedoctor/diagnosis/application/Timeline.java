@@ -29,7 +29,11 @@ public final class Timeline {
     public Timeline(Run run, Cluster cluster) {
         Long startMs = run.application().startMs();
         Long endMs = run.application().endMs();
-        if (startMs == null || endMs == null || endMs <= startMs || !run.application().gapless() || run.jobs().isEmpty()) {
+        if (startMs == null
+                || endMs == null
+                || endMs <= startMs
+                || !run.application().gapless()
+                || run.jobs().isEmpty()) {
             wallTime = null;
             return;
         }
@@ -51,8 +55,13 @@ public final class Timeline {
         for (Map.Entry<Stage, Span> entry : spans) {
             long fromMs = Math.min(endMs, entry.getValue().fromMs());
             if (fromMs > reachedMs) {
-                long submittedMs = Math.max(reachedMs, Objects.requireNonNullElse(entry.getKey().submittedMs(), fromMs));
-                gaps.add(new Gap(last, entry.getKey(), fromMs - reachedMs, run.executors().isEmpty() ? 0 : cluster.msWithoutExecutors(submittedMs, fromMs)));
+                long submittedMs = Math.max(
+                        reachedMs, Objects.requireNonNullElse(entry.getKey().submittedMs(), fromMs));
+                gaps.add(new Gap(
+                        last,
+                        entry.getKey(),
+                        fromMs - reachedMs,
+                        run.executors().isEmpty() ? 0 : cluster.msWithoutExecutors(submittedMs, fromMs)));
             }
             if (entry.getValue().toMs() > reachedMs) {
                 reachedMs = Math.min(endMs, entry.getValue().toMs());
@@ -61,14 +70,18 @@ public final class Timeline {
         }
         gaps.add(new Gap(last, null, endMs - reachedMs, 0));
         double slotMs = cluster.meanSlots(startMs, endMs) * (endMs - startMs);
-        double taskMs = (double) spans.stream().mapToLong(entry -> entry.getValue().taskMs()).sum();
+        double taskMs = (double)
+                spans.stream().mapToLong(entry -> entry.getValue().taskMs()).sum();
         wallTime = split(endMs - startMs, slotMs > 0 ? Math.round(Math.min(1, taskMs / slotMs) * 1000) / 1000.0 : null);
     }
 
     private WallTime split(long totalMs, @Nullable Double slotUse) {
         long idleMs = gaps.stream().mapToLong(Gap::lengthMs).sum();
         long waitingMs = gaps.stream().mapToLong(Gap::waitingMs).sum();
-        long startUpMs = gaps.stream().filter(gap -> gap.before() == null).mapToLong(gap -> gap.lengthMs() - gap.waitingMs()).sum();
+        long startUpMs = gaps.stream()
+                .filter(gap -> gap.before() == null)
+                .mapToLong(gap -> gap.lengthMs() - gap.waitingMs())
+                .sum();
         return new WallTime(totalMs, totalMs - idleMs, waitingMs, startUpMs, idleMs - waitingMs - startUpMs, slotUse);
     }
 

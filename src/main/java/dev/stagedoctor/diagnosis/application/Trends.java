@@ -33,10 +33,13 @@ public final class Trends {
 
     public Trends(List<StageReport> stages, Severities severities) {
         stages.stream()
-                .filter(stage -> stage.status() == Stage.Status.COMPLETE && stage.attemptId() == 0 && stage.durationMs() != null)
+                .filter(stage ->
+                        stage.status() == Stage.Status.COMPLETE && stage.attemptId() == 0 && stage.durationMs() != null)
                 .collect(Collectors.groupingBy(StageReport::fingerprint, LinkedHashMap::new, Collectors.toList()))
-                .values().stream()
-                .filter(shape -> shape.size() >= (shape.get(0).streamingBatch() == null ? LEAST_REPEATS : LEAST_BATCHES))
+                .values()
+                .stream()
+                .filter(shape ->
+                        shape.size() >= (shape.get(0).streamingBatch() == null ? LEAST_REPEATS : LEAST_BATCHES))
                 .forEach(shape -> follow(shape, severities));
         trends.sort(Comparator.comparingLong(trend -> -trend.totalMs()));
     }
@@ -48,24 +51,53 @@ public final class Trends {
         long firstMs = quantile(first, Trends::durationMs, 0.5);
         long lastMs = quantile(last, Trends::durationMs, 0.5);
         // The bulk of both thirds must lie apart, or a shape that varies anyway would seem to drift.
-        boolean slowing = isRise(firstMs, lastMs) && quantile(last, Trends::durationMs, 0.25) > quantile(first, Trends::durationMs, 0.75);
-        Trend.Direction direction = slowing ? Trend.Direction.SLOWING : isRise(lastMs, firstMs) ? Trend.Direction.QUICKENING : Trend.Direction.STEADY;
+        boolean slowing = isRise(firstMs, lastMs)
+                && quantile(last, Trends::durationMs, 0.25) > quantile(first, Trends::durationMs, 0.75);
+        Trend.Direction direction = slowing
+                ? Trend.Direction.SLOWING
+                : isRise(lastMs, firstMs) ? Trend.Direction.QUICKENING : Trend.Direction.STEADY;
         StageReport sample = shape.get(0);
-        Trend trend = new Trend(sample.fingerprint(), sample.name(), sample.stageId(), shape.size(), shape.stream().mapToLong(Trends::durationMs).sum(), firstMs, lastMs,
-                quantile(first, stage -> stage.totals().rows(), 0.5), quantile(last, stage -> stage.totals().rows(), 0.5), direction);
+        Trend trend = new Trend(
+                sample.fingerprint(),
+                sample.name(),
+                sample.stageId(),
+                shape.size(),
+                shape.stream().mapToLong(Trends::durationMs).sum(),
+                firstMs,
+                lastMs,
+                quantile(first, stage -> stage.totals().rows(), 0.5),
+                quantile(last, stage -> stage.totals().rows(), 0.5),
+                direction);
         trends.add(trend);
-        long lostMs = shape.stream().skip(third).mapToLong(stage -> durationMs(stage) - firstMs).sum();
+        long lostMs = shape.stream()
+                .skip(third)
+                .mapToLong(stage -> durationMs(stage) - firstMs)
+                .sum();
         if (slowing && lostMs >= Math.max(StageFacts.FLOOR_MS, 0.05 * 1000 * severities.runSeconds())) {
-            findings.add(draft(trend, lostMs).finish(last.stream().sorted(Comparator.comparingLong(stage -> -durationMs(stage))).map(StageReport::stageId).toList(), severities));
+            findings.add(draft(trend, lostMs)
+                    .finish(
+                            last.stream()
+                                    .sorted(Comparator.comparingLong(stage -> -durationMs(stage)))
+                                    .map(StageReport::stageId)
+                                    .toList(),
+                            severities));
         }
     }
 
     private static Draft draft(Trend trend, long lostMs) {
         boolean growing = trend.lastRows() > 0 && trend.lastRows() >= (1 + CHANGE) / 2 * trend.firstRows();
-        return new Draft(Verdict.SLOWING_BATCHES, growing ? Symptom.GROWING_INPUT : null).losing((double) lostMs)
-                .with(Figure.REPEATS, trend.repeats()).with(Figure.FIRST_MS, (double) trend.firstMs()).with(Figure.LAST_MS, (double) trend.lastMs())
-                .say("One stage shape (" + trend.name() + ") ran " + trend.repeats() + " times and slowed from " + Units.time((double) trend.firstMs()) + " to " + Units.time((double) trend.lastMs()) + ".")
-                .say(growing ? "Its input grew from " + Units.number((double) trend.firstRows()) + " to " + Units.count(trend.lastRows(), "row") + "." : "Its input did not grow, so state, lineage or the cluster is the likely cause.");
+        return new Draft(Verdict.SLOWING_BATCHES, growing ? Symptom.GROWING_INPUT : null)
+                .losing((double) lostMs)
+                .with(Figure.REPEATS, trend.repeats())
+                .with(Figure.FIRST_MS, (double) trend.firstMs())
+                .with(Figure.LAST_MS, (double) trend.lastMs())
+                .say("One stage shape (" + trend.name() + ") ran " + trend.repeats() + " times and slowed from "
+                        + Units.time((double) trend.firstMs()) + " to " + Units.time((double) trend.lastMs()) + ".")
+                .say(
+                        growing
+                                ? "Its input grew from " + Units.number((double) trend.firstRows()) + " to "
+                                        + Units.count(trend.lastRows(), "row") + "."
+                                : "Its input did not grow, so state, lineage or the cluster is the likely cause.");
     }
 
     private static boolean isRise(long fromMs, long toMs) {
@@ -77,7 +109,11 @@ public final class Trends {
     }
 
     private static long quantile(List<StageReport> stages, ToLongFunction<StageReport> figure, double quantile) {
-        return (long) Stats.quantile(stages.stream().mapToDouble(stage -> (double) figure.applyAsLong(stage)).toArray(), quantile);
+        return (long) Stats.quantile(
+                stages.stream()
+                        .mapToDouble(stage -> (double) figure.applyAsLong(stage))
+                        .toArray(),
+                quantile);
     }
 
     /** The shapes that took the most time. */

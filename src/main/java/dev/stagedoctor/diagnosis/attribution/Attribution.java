@@ -7,6 +7,7 @@ import dev.stagedoctor.run.Stage;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.IntPredicate;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class Attribution {
     /** AQE's coalescing and splitting leave tasks up to about twice the median. */
     private static final double BIG_INPUT = 2.5;
+
     private static final double STRAGGLER = 2;
     private static final double UNEXPLAINED = 3;
     /** Of two tasks, the smaller is often just a remainder. */
@@ -26,7 +28,11 @@ public final class Attribution {
 
     /** Why a task was slow. */
     public enum Blame {
-        NONE, INPUT, OUTPUT, EXECUTOR, UNEXPLAINED
+        NONE,
+        INPUT,
+        OUTPUT,
+        EXECUTOR,
+        UNEXPLAINED
     }
 
     private final Samples samples;
@@ -35,37 +41,62 @@ public final class Attribution {
     private final double typicalMs;
     private final @Nullable Explosion explosion;
     private final List<Drag> drags;
-    private final Estimates estimates;
+    private final @Nullable Estimates estimates;
 
     /** A task counts as a straggler once it runs {@code floorMs} longer than the typical one. */
     public Attribution(Stage stage, StagePlan plan, Cluster cluster, double floorMs) {
         samples = new Samples(stage.tasks());
         blames = new Blame[samples.count()];
         Arrays.fill(blames, Blame.NONE);
-        boolean lopsidedPair = samples.count() == 2 && samples.sum(Metric.SHUFFLE_READ_BYTES) > 0
-                && Math.max(samples.size(0), samples.size(1)) > BIG_INPUT_OF_TWO * Math.min(samples.size(0), samples.size(1));
+        boolean lopsidedPair = samples.count() == 2
+                && samples.sum(Metric.SHUFFLE_READ_BYTES) > 0
+                && Math.max(samples.size(0), samples.size(1))
+                        > BIG_INPUT_OF_TWO * Math.min(samples.size(0), samples.size(1));
         ToDoubleFunction<DoubleStream> middle = lopsidedPair ? Stats::lowerMedian : Stats::median;
         double medianSize = middle.applyAsDouble(samples.typical().mapToDouble(samples::size));
-        typicalSize = medianSize > 0 ? medianSize : samples.all().mapToDouble(samples::size).average().orElse(0);
+        typicalSize = medianSize > 0
+                ? medianSize
+                : samples.all().mapToDouble(samples::size).average().orElse(0);
         typicalMs = middle.applyAsDouble(samples.typical().mapToDouble(samples::workMs));
 
-        int[] stragglers = samples.all().filter(sample -> samples.runMs(sample) >= Math.max(STRAGGLER * typicalMs, typicalMs + floorMs)).toArray();
-        explosion = Explosion.find(samples, Arrays.stream(stragglers).filter(sample -> inputRatio(sample) < BIG_INPUT || samples.workMs(sample) > UNEXPLAINED * inputRatio(sample) * typicalMs)
-                .boxed().collect(Collectors.toMap(sample -> sample, this::inputRatio)), stage, plan);
-        Arrays.stream(stragglers).filter(sample -> inputRatio(sample) >= BIG_INPUT).forEach(sample -> blames[sample] = Blame.INPUT);
+        int[] stragglers = samples.all()
+                .filter(sample -> samples.runMs(sample) >= Math.max(STRAGGLER * typicalMs, typicalMs + floorMs))
+                .toArray();
+        explosion = Explosion.find(
+                samples,
+                Arrays.stream(stragglers)
+                        .filter(sample -> inputRatio(sample) < BIG_INPUT
+                                || samples.workMs(sample) > UNEXPLAINED * inputRatio(sample) * typicalMs)
+                        .boxed()
+                        .collect(Collectors.toMap(sample -> sample, this::inputRatio)),
+                stage,
+                plan);
+        Arrays.stream(stragglers)
+                .filter(sample -> inputRatio(sample) >= BIG_INPUT)
+                .forEach(sample -> blames[sample] = Blame.INPUT);
         if (explosion != null) {
             explosion.outputRows().keySet().forEach(sample -> blames[sample] = Blame.OUTPUT);
         }
 
+        if (stragglers.length == 0 && stage.tasks().placements().size() < 2) {
+            estimates = null;
+            drags = List.of();
+            return;
+        }
         Estimates first = new Estimates(samples, cluster, this::isTelling);
-        BitSet suspected = new BitSet();
-        new Drags(samples, first, this::isTelling).suspects().forEach(drag -> Arrays.stream(drag.samples()).forEach(suspected::set));
-        estimates = suspected.isEmpty() ? first : new Estimates(samples, cluster, sample -> isTelling(sample) && !suspected.get(sample));
-        drags = suspected.isEmpty() ? List.of() : new Drags(samples, estimates, this::isTelling).confirmed();
+        BitSet suspected = new Drags(samples, first, this::isTelling).suspected();
+        IntPredicate unsuspected = sample -> isTelling(sample) && !suspected.get(samples.placement(sample));
+        boolean comparable = !suspected.isEmpty() && samples.all().anyMatch(unsuspected);
+        Estimates clean = comparable ? new Estimates(samples, cluster, unsuspected) : first;
+        estimates = clean;
+        drags = comparable ? new Drags(samples, clean, this::isTelling).confirmed() : List.of();
         drags.forEach(drag -> Arrays.stream(drag.samples()).forEach(sample -> blames[sample] = Blame.EXECUTOR));
 
         Arrays.stream(stragglers)
-                .filter(sample -> blames[sample] == Blame.NONE && !estimates.isCold(sample) && estimates.slowdown(sample) >= UNEXPLAINED && estimates.excessMs(sample) >= floorMs)
+                .filter(sample -> blames[sample] == Blame.NONE
+                        && !clean.isCold(sample)
+                        && clean.slowdown(sample) >= UNEXPLAINED
+                        && clean.excessMs(sample) - samples.gcMs(sample) >= floorMs)
                 .forEach(sample -> blames[sample] = Blame.UNEXPLAINED);
     }
 
@@ -89,8 +120,12 @@ public final class Attribution {
 
     /** The samples with this blame, the slowest first. */
     public int[] blamedOn(Blame blame) {
-        int[] blamed = samples.all().filter(sample -> blames[sample] == blame).toArray();
-        return Arrays.stream(Stats.order(blamed.length, at -> -samples.runMs(blamed[at]))).map(at -> blamed[at]).toArray();
+        int[] blamed = estimates == null
+                ? new int[0]
+                : samples.all().filter(sample -> blames[sample] == blame).toArray();
+        return Arrays.stream(Stats.order(blamed.length, at -> -samples.runMs(blamed[at])))
+                .map(at -> blamed[at])
+                .toArray();
     }
 
     /** The time that the task would have saved without this fault. */
@@ -98,15 +133,22 @@ public final class Attribution {
         if (blames[sample] != blame) {
             return 0;
         }
-        return Math.max(0, blame == Blame.INPUT || blame == Blame.OUTPUT ? samples.runMs(sample) - typicalMs : estimates.excessMs(sample));
+        return Math.max(
+                0,
+                blame == Blame.INPUT || blame == Blame.OUTPUT || estimates == null
+                        ? samples.runMs(sample) - typicalMs
+                        : estimates.excessMs(sample));
     }
 
     /** The part of the task's time that more tasks could share: a cold JVM's start is paid by each of them. */
-public double warmWorkMs(int sample) {
-    return Math.max(0, samples.runMs(sample) - Estimates.WARM_UP_PER_LOADING_MS * samples.time(Metric.DESERIALIZE_TIME, sample));
-}
+    public double warmWorkMs(int sample) {
+        return Math.max(
+                0,
+                samples.runMs(sample)
+                        - Estimates.WARM_UP_PER_LOADING_MS * samples.time(Metric.DESERIALIZE_TIME, sample));
+    }
 
-public @Nullable Explosion explosion() {
+    public @Nullable Explosion explosion() {
         return explosion;
     }
 

@@ -68,12 +68,14 @@ public final class Cluster {
 
     /** Tasks launched before this time found the executor's JVM cold. */
     long warmFromMs(String executor) {
-        return firstFinishMs.getOrDefault(executor, Long.MIN_VALUE);
+        return firstFinishMs.getOrDefault(executor, 0L);
     }
 
     /** The most slots at the start, middle or end of the span; 0 where the input does not describe the cluster. */
     public int slots(Span span) {
-        return (int) Math.max(slots.at(span.fromMs()), Math.max(slots.at(span.fromMs() + span.lengthMs() / 2), slots.at(span.toMs())));
+        return (int) Math.max(
+                slots.at(span.fromMs()),
+                Math.max(slots.at(span.fromMs() + span.lengthMs() / 2), slots.at(span.toMs())));
     }
 
     public double meanSlots(long fromMs, long toMs) {
@@ -86,7 +88,8 @@ public final class Cluster {
 
     /** The slots that other stages left to the one with this span. */
     public int freeSlots(Span span) {
-        double others = runningTasks.mean(span.fromMs(), span.toMs()) - (double) span.taskMs() / Math.max(1, span.lengthMs());
+        double others =
+                runningTasks.mean(span.fromMs(), span.toMs()) - (double) span.taskMs() / Math.max(1, span.lengthMs());
         return (int) Math.max(0, Math.round(slots(span) - Math.max(0, others)));
     }
 

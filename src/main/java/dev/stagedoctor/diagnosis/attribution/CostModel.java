@@ -26,14 +26,17 @@ record CostModel(double fixedMs, double msPerRow, double leastMs) {
             double size = median(order, 0, order.length, samples::size);
             return new CostModel(0, size > 0 ? ms / size : ms, ms);
         }
-        double rise = median(order, order.length - third, order.length, samples::workMs) - median(order, 0, third, samples::workMs);
+        double rise = median(order, order.length - third, order.length, samples::workMs)
+                - median(order, 0, third, samples::workMs);
         double slope = Math.max(0, rise / (bigSize - smallSize));
         double fixed = median(order, 0, order.length, sample -> samples.workMs(sample) - slope * samples.size(sample));
         return new CostModel(fixed, slope, median(order, 0, third, samples::workMs));
     }
 
     private static double median(int[] order, int from, int to, IntToDoubleFunction figure) {
-        return order.length == 0 ? 0 : Stats.median(Arrays.stream(order, from, to).mapToDouble(figure));
+        return order.length == 0
+                ? 0
+                : Stats.median(Arrays.stream(order, from, to).mapToDouble(figure));
     }
 
     double expectedMs(double size) {

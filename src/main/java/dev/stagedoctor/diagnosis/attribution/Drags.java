@@ -18,13 +18,17 @@ final class Drags {
     private static final double PIVOT = 1.4;
     /** One wild task must not carry ordinary ones into a stretch. */
     private static final double MOST_WEIGHT = Math.log(2.5 / PIVOT);
+
     private static final double SLOW = 1.55;
     private static final double SLOW_ON_FEW_TASKS = 2.2;
     private static final int FEW_TASKS = 3;
     private static final double FALSE_ALARM_CHANCE = 0.05;
+    /** The 90th percentile of a normal distribution, in standard deviations. */
+    private static final double P90 = 1.28;
     /** The least part of the executor's time in the stage that the slowness must account for. */
     private static final double LEAST_SHARE = 0.15;
-    private static final double LEAST_EXCESS_MS = 800;
+
+    private static final double LEAST_EXCESS_MS = 700;
 
     private final Samples samples;
     private final Estimates estimates;
@@ -35,7 +39,9 @@ final class Drags {
     Drags(Samples samples, Estimates estimates, IntPredicate telling) {
         this.samples = samples;
         this.estimates = estimates;
-        executors = group(samples.all().filter(sample -> telling.test(sample) && !estimates.isCold(sample)).toArray());
+        executors = group(samples.all()
+                .filter(sample -> telling.test(sample) && !estimates.isCold(sample))
+                .toArray());
         baseline = baseline();
     }
 
@@ -65,8 +71,7 @@ final class Drags {
         return estimates.slowdown(sample) / baseline;
     }
 
-    /** Stretches that look slow. They are set aside for a second, cleaner estimate. */
-    List<Drag> suspects() {
+    private List<Drag> suspects() {
         if (executors.size() < 2) {
             return List.of();
         }
@@ -77,13 +82,20 @@ final class Drags {
             if (drag != null) {
                 found.add(drag);
             } else {
-                quietByHost.computeIfAbsent(samples.place(group[0]).host(), host -> new ArrayList<>()).add(group);
+                quietByHost
+                        .computeIfAbsent(samples.place(group[0]).host(), host -> new ArrayList<>())
+                        .add(group);
             }
         }
         // Executors with too few tasks to be judged alone can still convict their host together.
         for (List<int[]> groups : quietByHost.size() > 1 ? quietByHost.values() : List.<List<int[]>>of()) {
             boolean unjudged = groups.size() > 1 && groups.stream().allMatch(group -> group.length <= FEW_TASKS);
-            Drag drag = unjudged ? slowestStretch(groups.stream().flatMapToInt(Arrays::stream).sorted().toArray()) : null;
+            Drag drag = unjudged
+                    ? slowestStretch(groups.stream()
+                            .flatMapToInt(Arrays::stream)
+                            .sorted()
+                            .toArray())
+                    : null;
             if (drag != null) {
                 found.add(drag);
             }
@@ -97,23 +109,35 @@ final class Drags {
         if (suspects.isEmpty()) {
             return suspects;
         }
-        BitSet suspected = new BitSet();
-        suspects.forEach(drag -> Arrays.stream(drag.samples()).map(samples::placement).forEach(suspected::set));
-        double[] peers = executors.stream().filter(group -> !suspected.get(samples.placement(group[0])))
-                .flatMapToInt(Arrays::stream).mapToDouble(this::slowdown).sorted().toArray();
-        return suspects.stream().filter(drag -> peers.length > 0 && isBeyondChance(drag, peers)).toList();
+        BitSet suspected = placements(suspects);
+        double[] peers = executors.stream()
+                .filter(group -> !suspected.get(samples.placement(group[0])))
+                .flatMapToInt(Arrays::stream)
+                .mapToDouble(this::slowdown)
+                .toArray();
+        // Only the slow side of the peers' scatter can pass for a slow executor.
+        double scatter = Math.max(0.01, Math.log(Stats.quantile(peers, 0.9) / Stats.quantile(peers, 0.5)) / P90);
+        return suspects.stream()
+                .filter(drag -> peers.length > 0 && isBeyondChance(drag, scatter))
+                .toList();
     }
 
-    private boolean isBeyondChance(Drag drag, double[] peers) {
-        if (drag.samples().length == 1) {
-            return true;
-        }
-        int asSlow = peers.length - Math.abs(Arrays.binarySearch(peers, drag.slowdown()) + 1);
-        double rate = (asSlow + 0.5) / (peers.length + 1);
-        long slowTasks = Arrays.stream(drag.samples()).filter(sample -> slowdown(sample) >= drag.slowdown()).count();
-        // Any of the other tasks could have been the slow ones, which is where the factor of four comes from.
-        double chance = Math.pow(rate, (double) slowTasks) * (asSlow == 0 ? 1 : Math.pow(2, drag.samples().length - 1.0 - slowTasks / 2.0));
-        return chance * executors.size() < FALSE_ALARM_CHANCE || (asSlow == 0 && drag.slowdown() >= SLOW_ON_FEW_TASKS);
+    /** The placements that look slow. They are set aside for a second, cleaner estimate. */
+    BitSet suspected() {
+        return placements(suspects());
+    }
+
+    private BitSet placements(List<Drag> drags) {
+        BitSet placements = new BitSet();
+        drags.forEach(
+                drag -> Arrays.stream(drag.samples()).map(samples::placement).forEach(placements::set));
+        return placements;
+    }
+
+    /** A z-test on the logarithms, with a bar that rises with the number of stretches that were looked at. */
+    private boolean isBeyondChance(Drag drag, double scatter) {
+        double z = Math.log(drag.slowdown()) * Math.sqrt(drag.samples().length) / scatter;
+        return z * z >= 2 * Math.log(samples.count() / FALSE_ALARM_CHANCE);
     }
 
     /** Kadane's maximum subarray, over the logarithms of the slowdowns. */
@@ -139,7 +163,9 @@ final class Drags {
         double slowdown = Stats.lowerMedian(Arrays.stream(stretch).mapToDouble(this::slowdown));
         boolean outrun = Arrays.stream(stretch).anyMatch(samples::outrun);
         boolean slow = slowdown >= (stretch.length > FEW_TASKS || outrun ? SLOW : SLOW_ON_FEW_TASKS);
-        return slow && isLasting(stretch, to == group.length) && isCostly(stretch, group) ? new Drag(stretch, slowdown, from > stretch.length / 2) : null;
+        return slow && isLasting(stretch, to == group.length) && isCostly(stretch, group)
+                ? new Drag(stretch, slowdown, from > stretch.length / 2)
+                : null;
     }
 
     /** One pause slows all the tasks that run at that moment, so a stretch must outlast a wave or reach the end. */
@@ -148,20 +174,31 @@ final class Drags {
             return reachesEnd && blamesExecutor(stretch[0]);
         }
         int last = stretch[stretch.length - 1];
-        return reachesEnd || Arrays.stream(stretch).anyMatch(sample -> sample != last && samples.finishMs(sample) - samples.durationMs(sample) / 5 <= samples.launchMs(last));
+        return reachesEnd
+                || Arrays.stream(stretch)
+                        .anyMatch(sample -> sample != last
+                                && samples.finishMs(sample) - samples.durationMs(sample) / 5 <= samples.launchMs(last));
     }
 
     /** A lone task proves nothing, unless its twin did the same work at the normal pace or the JVM stood still. */
     private boolean blamesExecutor(int sample) {
-        boolean quickTwin = samples.outrun(sample) && 2 * samples.amount(Metric.RUN_TIME, sample) < samples.workMs(sample);
-        return quickTwin || samples.time(Metric.GC_TIME, sample) > 0.7 * estimates.excessMs(sample);
+        boolean quickTwin =
+                samples.outrun(sample) && 2 * samples.amount(Metric.RUN_TIME, sample) < samples.workMs(sample);
+        return quickTwin || samples.gcMs(sample) > 0.7 * estimates.excessMs(sample);
     }
 
     private boolean isCostly(int[] stretch, int[] group) {
-        double excessMs = Arrays.stream(stretch).mapToDouble(estimates::excessMs).sum();
+        double excessMs =
+                Arrays.stream(stretch).mapToDouble(estimates::excessMs).sum();
         double busyMs = Arrays.stream(stretch).mapToDouble(samples::workMs).sum();
-        long elapsedMs = Arrays.stream(stretch).mapToLong(samples::finishMs).max().orElse(0) - samples.launchMs(stretch[0]);
+        long elapsedMs =
+                Arrays.stream(stretch).mapToLong(samples::finishMs).max().orElse(0) - samples.launchMs(stretch[0]);
         double slots = samples.launchMs(stretch[0]) < 0 ? 1 : Math.max(1, busyMs / Math.max(1, elapsedMs));
-        return excessMs / slots >= LEAST_EXCESS_MS && excessMs >= LEAST_SHARE * Arrays.stream(group).mapToDouble(samples::workMs).sum();
+        return excessMs / slots >= LEAST_EXCESS_MS
+                && excessMs
+                        >= LEAST_SHARE
+                                * Arrays.stream(group)
+                                        .mapToDouble(samples::workMs)
+                                        .sum();
     }
 }

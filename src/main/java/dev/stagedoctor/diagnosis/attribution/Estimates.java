@@ -12,8 +12,9 @@ final class Estimates {
     private static final double BLUR_MS = 20;
     /** An executor that is slow to load a task's classes is as slow to compile them, several times over. */
     static final double WARM_UP_PER_LOADING_MS = 4;
+
     private static final double COLD_START_MS = 5000;
-    private static final int PEERS = 1500;
+    private static final int PEERS = 600;
 
     private final Samples samples;
     private final double[] expectedMs;
@@ -23,22 +24,27 @@ final class Estimates {
         this.samples = samples;
         int[] peers = Stats.thin(samples.all().filter(healthy).toArray(), PEERS);
         long[] firstFinish = samples.tasks().firstFinishes();
-        IntPredicate firstWave = sample -> samples.launchMs(sample) >= 0 && samples.launchMs(sample) < firstFinish[samples.placement(sample)] - overlapMs(sample);
+        IntPredicate firstWave = sample -> samples.launchMs(sample) >= 0
+                && samples.launchMs(sample) < firstFinish[samples.placement(sample)] - overlapMs(sample);
         int[] warm = Arrays.stream(peers).filter(firstWave.negate()).toArray();
         CostModel model = CostModel.fit(samples, warm.length >= Math.max(6, peers.length / 3) ? warm : peers);
         expectedMs = new double[samples.count()];
         Arrays.setAll(expectedMs, sample -> model.expectedMs(samples.size(sample)));
 
-        double warmUpMs = Math.max(0, Stats.lowerMedian(Arrays.stream(peers).filter(firstWave).mapToDouble(this::excessMs)));
-        double loadingMs = Stats.lowerMedian(Arrays.stream(peers).filter(firstWave).mapToDouble(this::loadingMs));
+        double warmUpMs = Math.max(
+                0, Stats.lowerMedian(Arrays.stream(peers).filter(firstWave).mapToDouble(this::excessMs)));
+        double loadingMs =
+                Stats.lowerMedian(Arrays.stream(peers).filter(firstWave).mapToDouble(this::loadingMs));
         samples.all().filter(firstWave).forEach(sample -> {
             expectedMs[sample] += warmUpMs;
-            boolean newJvm = samples.launchMs(sample) < cluster.warmFromMs(samples.place(sample).executor()) - overlapMs(sample);
-            double allowanceMs = newJvm ? Math.max(COLD_START_MS, (WARM_UP_PER_LOADING_MS + 1) * loadingMs(sample)) : WARM_UP_PER_LOADING_MS * Math.max(0, loadingMs(sample) - loadingMs);
+            boolean newJvm = samples.launchMs(sample)
+                    < cluster.warmFromMs(samples.place(sample).executor()) - overlapMs(sample);
+            // A slow executor loads classes as slowly as it does all else. Only what exceeds that shows warming up.
+            double extraLoadingMs = Math.max(0, loadingMs(sample) - loadingMs * slowdown(sample));
+            double allowanceMs = newJvm
+                    ? Math.max(COLD_START_MS, (WARM_UP_PER_LOADING_MS + 1) * loadingMs(sample))
+                    : WARM_UP_PER_LOADING_MS * extraLoadingMs;
             cold.set(sample, excessMs(sample) > 0 && excessMs(sample) <= allowanceMs);
-            if (!cold.get(sample) && !newJvm && excessMs(sample) > 0) {
-                expectedMs[sample] += allowanceMs;
-            }
         });
     }
 

@@ -53,9 +53,10 @@ public final class Samples {
 
     /** A repeated key compresses, so bytes understate it. Partial aggregation evens out rows, so they understate that. */
     private void measureSizes() {
-        double bytesPerRow = Stats.median(typical().filter(sample -> rowsRead(sample) > 0)
+        double bytesPerRow = Stats.median(typical()
+                .filter(sample -> rowsRead(sample) > 0)
                 .mapToDouble(sample -> (double) bytesRead(sample) / rowsRead(sample)));
-        boolean anyRows = all().anyMatch(sample -> rowsRead(sample) > 0);
+        boolean anyRows = bytesPerRow > 0 || totalRows() > 0;
         double rowsPerByte = !anyRows ? 1 : bytesPerRow > 0 ? 1 / bytesPerRow : 0;
         Arrays.setAll(sizes, sample -> Math.max((double) rowsRead(sample), bytesRead(sample) * rowsPerByte));
     }
@@ -69,16 +70,19 @@ public final class Samples {
     }
 
     /** All of them or, in a big stage, enough of them for a median. */
-    IntStream typical() {
-        int limit = 1001;
+    public IntStream typical() {
+        int limit = 501;
         return count() <= limit ? all() : IntStream.range(0, limit).map(at -> (int) ((long) at * count() / limit));
     }
 
     public double median(IntToDoubleFunction figure) {
-        return Stats.median(all().mapToDouble(figure));
+        return Stats.median(typical().mapToDouble(figure));
     }
 
     public long sum(Metric metric) {
+        if (count() > 0 && tasks.isConstant(metric)) {
+            return count() * tasks.known(metric, winners[0]);
+        }
         long sum = 0;
         for (int row : winners) {
             sum += tasks.known(metric, row);
@@ -96,8 +100,9 @@ public final class Samples {
 
     /** Whether the input says what the tasks read, even if that was nothing. */
     public boolean reportInput() {
-        return count() > 0 && Stream.of(Metric.INPUT_BYTES, Metric.INPUT_ROWS, Metric.SHUFFLE_READ_BYTES, Metric.SHUFFLE_READ_ROWS)
-                .anyMatch(metric -> tasks.get(metric, winners[0]) >= 0);
+        return count() > 0
+                && Stream.of(Metric.INPUT_BYTES, Metric.INPUT_ROWS, Metric.SHUFFLE_READ_BYTES, Metric.SHUFFLE_READ_ROWS)
+                        .anyMatch(metric -> tasks.get(metric, winners[0]) >= 0);
     }
 
     /** The row in {@link Tasks} of the attempt that finished the work. */
@@ -112,6 +117,11 @@ public final class Samples {
 
     public long time(Metric metric, int sample) {
         return tasks.known(metric, rows[sample]);
+    }
+
+    /** The JVM's pauses while the task ran. They can exceed its run time, since they cover loading it too. */
+    public long gcMs(int sample) {
+        return Math.min(runMs(sample), time(Metric.GC_TIME, sample));
     }
 
     public long bytesRead(int sample) {

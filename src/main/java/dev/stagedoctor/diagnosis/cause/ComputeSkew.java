@@ -18,7 +18,9 @@ final class ComputeSkew {
         Attribution attribution = facts.attribution();
         Samples samples = facts.samples();
         int[] slow = attribution.blamedOn(Attribution.Blame.UNEXPLAINED);
-        if (slow.length == 0 || !samples.reportInput() || slow.length > Math.max(1, MOST_SHARE_OF_TASKS * samples.count())) {
+        if (slow.length == 0
+                || !samples.reportInput()
+                || slow.length > Math.max(1, MOST_SHARE_OF_TASKS * samples.count())) {
             return Optional.empty();
         }
         IntToDoubleFunction excessMs = sample -> attribution.excessMs(sample, Attribution.Blame.UNEXPLAINED);
@@ -27,14 +29,21 @@ final class ComputeSkew {
             return Optional.empty();
         }
         double savedMs = facts.replay().savedBySpreading(excessMs);
-        if (!facts.tailMatters(slow, savedMs, StageFacts.FLOOR_MS)) {
+        // Many slow tasks that delayed nothing are more likely one hiccup than costly rows.
+        if (!facts.tailMatters(slow, savedMs, StageFacts.FLOOR_MS)
+                || (slow.length > 2 && savedMs < StageFacts.FLOOR_MS)) {
             return Optional.empty();
         }
-        String input = samples.totalRows() + samples.totalBytes() == 0 ? "Spark measured no input in this stage, so the tasks' own work may differ."
-                : "It read " + Units.number(attribution.inputRatio(worst)) + " times the median task's input, which does not explain that, and nothing points to its executor.";
+        String input = samples.totalRows() + samples.totalBytes() == 0
+                ? "Spark measured no input in this stage, so the tasks' own work may differ."
+                : "Its input does not explain that, and nothing points to its executor, so its rows probably cost more to process.";
         Draft draft = facts.tailDraft(Verdict.COMPUTE_SKEW, null, slow, savedMs)
-                .say("Task " + samples.partition(worst) + " ran " + Units.time((double) samples.runMs(worst)) + "; the median ran " + Units.time(attribution.typicalMs()) + ".")
+                .say("Task " + samples.partition(worst) + " ran " + Units.time((double) samples.runMs(worst))
+                        + "; the median ran " + Units.time(attribution.typicalMs()) + ".")
                 .say(input);
-        return Optional.of(slow.length == 1 ? draft : draft.say(Units.count(slow.length - 1L, "more task") + " ran as unexpectedly long."));
+        return Optional.of(
+                slow.length == 1
+                        ? draft
+                        : draft.say(Units.count(slow.length - 1L, "more task") + " ran as unexpectedly long."));
     }
 }

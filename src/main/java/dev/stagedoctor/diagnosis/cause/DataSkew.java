@@ -28,15 +28,22 @@ final class DataSkew {
         if (hot.length == 0) {
             return Optional.empty();
         }
-        double savedMs = facts.replay().savedBySpreading(sample -> attribution.excessMs(sample, Attribution.Blame.INPUT));
+        double savedMs =
+                facts.replay().savedBySpreading(sample -> attribution.excessMs(sample, Attribution.Blame.INPUT));
         if (!facts.tailMatters(hot, savedMs, facts.repeatedFloorMs())) {
             return Optional.empty();
         }
         Samples samples = facts.samples();
         Input side = skewedSide(facts, hot[0]);
-        boolean shuffled = samples.amount(Metric.SHUFFLE_READ_BYTES, hot[0]) + samples.amount(Metric.SHUFFLE_READ_ROWS, hot[0]) > samples.amount(Metric.INPUT_BYTES, hot[0]) + samples.amount(Metric.INPUT_ROWS, hot[0])
-                && (side == null || side.shuffle().read() != Shuffle.Read.LOCAL);
-        long nonEmpty = samples.all().filter(sample -> samples.size(sample) > 0).count();
+        boolean shuffled =
+                samples.amount(Metric.SHUFFLE_READ_BYTES, hot[0]) + samples.amount(Metric.SHUFFLE_READ_ROWS, hot[0])
+                                > samples.amount(Metric.INPUT_BYTES, hot[0]) + samples.amount(Metric.INPUT_ROWS, hot[0])
+                        && (side == null || side.shuffle().read() != Shuffle.Read.LOCAL);
+        // A split with no rows still reads its file's footer.
+        boolean countsRows = samples.totalRows() > 0;
+        long nonEmpty = samples.all()
+                .filter(sample -> (countsRows ? samples.rowsRead(sample) : samples.bytesRead(sample)) > 0)
+                .count();
         // With one key far above the other few, it is that key that needs the cure.
         boolean fewKeys = shuffled && nonEmpty < samples.count() / 2.0 && (nonEmpty <= 2 * hot.length);
         Symptom symptom = fewKeys ? Symptom.FEW_KEYS : shuffled ? Symptom.HOT_PARTITION : Symptom.BIG_INPUT;
@@ -48,45 +55,61 @@ final class DataSkew {
         if (shuffled && side != null) {
             blameKey(draft, facts, side, hot);
         } else if (!shuffled) {
-            draft.at(side == null ? Operator.SCAN : Operator.UNKNOWN, facts.plan().scanSite());
+            draft.at(
+                    side == null ? Operator.SCAN : Operator.UNKNOWN,
+                    facts.plan().scanSite());
         }
         return Optional.of(draft);
     }
 
     /** A join's task counts the rows of each shuffle apart. The skewed one is furthest above its own mean. */
     private static @Nullable Input skewedSide(StageFacts facts, int worst) {
-        Map<Long, Long> own = facts.stage().accumulators().byTaskRow().get(facts.samples().winner(worst));
+        Map<Long, Long> own =
+                facts.stage().accumulators().byTaskRow().get(facts.samples().winner(worst));
         if (own == null) {
             return facts.plan().mainInput();
         }
         Map<Long, Long> totals = facts.stage().accumulators().totals();
         double tasks = facts.samples().count();
-        double bytesPerRow = (double) facts.samples().totalBytes() / Math.max(1, facts.samples().totalRows());
+        double bytesPerRow = (double) facts.samples().totalBytes()
+                / Math.max(1, facts.samples().totalRows());
         return facts.plan().inputs().stream()
-                .max(Comparator.comparingDouble(input -> input.bytes(own) - input.bytes(totals) / tasks + bytesPerRow * (input.rows(own) - input.rows(totals) / tasks)))
+                .max(Comparator.comparingDouble(input -> input.bytes(own)
+                        - input.bytes(totals) / tasks
+                        + bytesPerRow * (input.rows(own) - input.rows(totals) / tasks)))
                 .orElse(null);
     }
 
     private static void describe(Draft draft, StageFacts facts, int[] hot, boolean shuffled, long nonEmpty) {
         Samples samples = facts.samples();
         int worst = hot[0];
-        double byRows = samples.rowsRead(worst) / Math.max(1, samples.median(sample -> (double) samples.rowsRead(sample)));
-        double byBytes = samples.bytesRead(worst) / Math.max(1, samples.median(sample -> (double) samples.bytesRead(sample)));
-        String amount = byRows >= byBytes ? Units.count(samples.rowsRead(worst), "row") : Units.bytes(samples.bytesRead(worst));
-        String ran = "ran " + Units.time((double) samples.runMs(worst)) + "; the median ran " + Units.time(facts.attribution().typicalMs()) + ".";
+        double byRows =
+                samples.rowsRead(worst) / Math.max(1, samples.median(sample -> (double) samples.rowsRead(sample)));
+        double byBytes =
+                samples.bytesRead(worst) / Math.max(1, samples.median(sample -> (double) samples.bytesRead(sample)));
+        boolean mostlyEmpty = nonEmpty < samples.count() / 2.0;
+        String amount = byRows >= byBytes || (mostlyEmpty && byRows > 0)
+                ? Units.count(samples.rowsRead(worst), "row")
+                : Units.bytes(samples.bytesRead(worst));
+        String ran = "ran " + Units.time((double) samples.runMs(worst)) + "; the median ran "
+                + Units.time(facts.attribution().typicalMs()) + ".";
         String task = "Task " + samples.partition(worst) + " read " + amount;
-        if (nonEmpty < samples.count() / 2.0) {
-            draft.say("Only " + nonEmpty + " of " + Units.count(samples.count(), "task") + " had any input. " + task + " and " + ran);
+        if (mostlyEmpty) {
+            draft.say("Only " + nonEmpty + " of " + Units.count(samples.count(), "task") + " had any input. " + task
+                    + " and " + ran);
         } else {
             double ratio = samples.count() == 2 ? facts.attribution().inputRatio(worst) : Math.max(byRows, byBytes);
-            draft.say(task + (shuffled ? " from the shuffle, " : ", ") + Units.number(ratio) + " times the median task's, and " + ran);
+            draft.say(task + (shuffled ? " from the shuffle, " : ", ") + Units.number(ratio)
+                    + " times the median task's, and " + ran);
             if (hot.length > 1) {
                 draft.say(Units.count(hot.length - 1L, "more task") + " also read far more than the rest.");
             }
         }
         long spill = samples.amount(Metric.MEMORY_SPILL_BYTES, worst);
         if (spill > 0 && samples.median(sample -> (double) samples.amount(Metric.MEMORY_SPILL_BYTES, sample)) == 0) {
-            draft.with(Figure.WORST_TASK_SPILL_BYTES, (double) spill).say("Task " + samples.partition(worst) + " spilled " + Units.bytes(spill) + ", and the median task nothing.");
+            draft.with(Figure.WORST_TASK_SPILL_BYTES, (double) spill)
+                    .say("Task " + samples.partition(worst) + " spilled " + Units.bytes(spill)
+                            + ", and the median task nothing.");
         }
     }
 
@@ -103,13 +126,22 @@ final class DataSkew {
             double otherSides = (double) (samples.totalBytes() - side.bytes(totals)) / samples.count();
             double rest = (double) (side.bytes(totals) - side.bytes(own)) / Math.max(1, samples.count() - 1);
             double median = samples.median(sample -> (double) samples.bytesRead(sample)) - otherSides;
-            draft.with(Figure.WORST_TASK_BYTES, (double) side.bytes(own)).with(Figure.MEDIAN_TASK_BYTES, Math.max(0, median > 0 ? Math.min(median, rest) : rest));
+            draft.with(Figure.WORST_TASK_BYTES, (double) side.bytes(own))
+                    .with(Figure.MEDIAN_TASK_BYTES, Math.max(0, median > 0 ? Math.min(median, rest) : rest));
         }
         double medianRows = samples.median(sample -> (double) samples.rowsRead(sample));
-        double hotRows = Arrays.stream(hot).mapToDouble(sample -> Math.max(0, samples.rowsRead(sample) - medianRows)).sum();
+        double hotRows = Arrays.stream(hot)
+                .mapToDouble(sample -> Math.max(0, samples.rowsRead(sample) - medianRows))
+                .sum();
         long sideRows = side.rows(totals) > 0 ? side.rows(totals) : samples.totalRows();
         // After a partial aggregate, rows no longer tell how much of the data a key has.
         Double share = samples.rowsRead(hot[0]) > 2 * medianRows ? Math.min(1, hotRows / sideRows) : null;
-        draft.at(side.operator(), site).keyed(facts.hotKeys().of(facts.stage(), side, Arrays.stream(hot).map(samples::partition).toArray(), share));
+        draft.at(side.operator(), site)
+                .keyed(facts.hotKeys()
+                        .of(
+                                facts.stage(),
+                                side,
+                                Arrays.stream(hot).map(samples::partition).toArray(),
+                                share));
     }
 }

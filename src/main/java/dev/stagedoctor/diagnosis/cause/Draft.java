@@ -64,14 +64,17 @@ public final class Draft {
         return this;
     }
 
-    
     private static List<String> names(Collection<Tasks.Placement> places, Function<Tasks.Placement, String> name) {
-        return places.stream().map(name).filter(text -> !text.isEmpty()).distinct()
-                .sorted(Units.ID_ORDER).toList();
+        return places.stream()
+                .map(name)
+                .filter(text -> !text.isEmpty())
+                .distinct()
+                .sorted(Units.ID_ORDER)
+                .toList();
     }
 
     /** Such as "Executors 2 and 3 on node-3". */
-public    static String subject(Collection<Tasks.Placement> places) {
+    public static String subject(Collection<Tasks.Placement> places) {
         List<String> executors = names(places, Tasks.Placement::executor);
         List<String> hosts = names(places, Tasks.Placement::host);
         if (executors.isEmpty()) {
@@ -80,7 +83,7 @@ public    static String subject(Collection<Tasks.Placement> places) {
         return Units.named("Executor", executors) + (hosts.isEmpty() ? "" : " on " + Units.list(hosts));
     }
 
-public Draft keyed(@Nullable HotKey key) {
+    public Draft keyed(@Nullable HotKey key) {
         hotKey = key;
         return this;
     }
@@ -105,6 +108,21 @@ public Draft keyed(@Nullable HotKey key) {
 
     public Finding finish(List<Integer> stages, Severities severities) {
         Double seconds = lostMs == null ? null : Math.round(lostMs / 100) / 10.0;
-        return new Finding(cause, symptom, severities.of(failedRun, seconds), failedRun, seconds, summary.toString(), evidence, operator, stages, executors, hosts, hotKey, site, List.of(), List.of());
+        return new Finding(
+                cause,
+                symptom,
+                severities.of(failedRun, seconds),
+                failedRun,
+                seconds,
+                summary.toString(),
+                evidence,
+                operator,
+                stages,
+                executors,
+                hosts,
+                hotKey,
+                site,
+                List.of(),
+                List.of());
     }
 }

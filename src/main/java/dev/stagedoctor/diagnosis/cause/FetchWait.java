@@ -21,13 +21,18 @@ final class FetchWait {
             return Optional.empty();
         }
         // A hot task waits for its own bulk, which the cure for skew removes.
-        double savedMs = facts.replay().savedByDropping(sample -> facts.attribution().excessMs(sample, Attribution.Blame.INPUT) > 0 ? 0 : (double) samples.time(Metric.FETCH_WAIT_TIME, sample));
+        double savedMs = facts.replay()
+                .savedByDropping(sample -> facts.attribution().excessMs(sample, Attribution.Blame.INPUT) > 0
+                        ? 0
+                        : (double) samples.time(Metric.FETCH_WAIT_TIME, sample));
         if (savedMs < Math.max(StageFacts.FLOOR_MS, SHARE * facts.replay().actualMs())) {
             return Optional.empty();
         }
         return Optional.of(facts.draft(Verdict.FETCH_WAIT, null, savedMs)
                 .with(Figure.FETCH_WAIT_PERCENT, 100 * share)
                 .with(Figure.TOTAL_BYTES, (double) samples.totalBytes())
-                .say("Tasks spent " + Units.percent(share) + " of their time waiting for " + Units.bytes(samples.sum(Metric.SHUFFLE_READ_BYTES)) + " of shuffle data: the network, or the executors that serve it, held them up."));
+                .say("Tasks spent " + Units.percent(share) + " of their time waiting for "
+                        + Units.bytes(samples.sum(Metric.SHUFFLE_READ_BYTES))
+                        + " of shuffle data: the network, or the executors that serve it, held them up."));
     }
 }

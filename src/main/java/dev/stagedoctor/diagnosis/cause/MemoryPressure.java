@@ -16,6 +16,7 @@ final class MemoryPressure {
     private static final double GC_SHARE = 0.2;
     /** What a healthy JVM spends. */
     private static final double USUAL_GC_SHARE = 0.05;
+
     private static final double SPILLING_SHARE = 0.2;
 
     private MemoryPressure() {}
@@ -30,15 +31,23 @@ final class MemoryPressure {
             return Optional.empty();
         }
         Attribution attribution = facts.attribution();
-        IntPredicate ordinary = sample -> Stream.of(Attribution.Blame.INPUT, Attribution.Blame.OUTPUT, Attribution.Blame.EXECUTOR).allMatch(blame -> attribution.excessMs(sample, blame) == 0);
+        IntPredicate ordinary =
+                sample -> Stream.of(Attribution.Blame.INPUT, Attribution.Blame.OUTPUT, Attribution.Blame.EXECUTOR)
+                        .allMatch(blame -> attribution.excessMs(sample, blame) == 0);
         double share = SlowExecutor.gcShare(samples, samples.all().filter(ordinary));
         if (share < GC_SHARE) {
             return Optional.empty();
         }
-        double savedMs = facts.replay().savedByDropping(sample -> ordinary.test(sample) ? Math.max(0, samples.time(Metric.GC_TIME, sample) - USUAL_GC_SHARE * samples.runMs(sample)) : 0);
-        return savedMs < StageFacts.FLOOR_MS ? Optional.empty() : Optional.of(draft(facts, Symptom.GARBAGE_COLLECTION, savedMs)
-                .with(Figure.GC_PERCENT, 100 * share)
-                .say("Garbage collection took " + Units.percent(share) + " of the tasks' time, and not on one executor alone: the heap is too full."));
+        double savedMs = facts.replay()
+                .savedByDropping(sample -> ordinary.test(sample)
+                        ? Math.max(0, samples.gcMs(sample) - USUAL_GC_SHARE * samples.runMs(sample))
+                        : 0);
+        return savedMs < Math.max(StageFacts.FLOOR_MS, 2 * USUAL_GC_SHARE * facts.lengthMs())
+                ? Optional.empty()
+                : Optional.of(draft(facts, Symptom.GARBAGE_COLLECTION, savedMs)
+                        .with(Figure.GC_PERCENT, 100 * share)
+                        .say("Garbage collection took " + Units.percent(share)
+                                + " of the tasks' time, and not on one executor alone: the heap is too full."));
     }
 
     private static Optional<Draft> spilling(StageFacts facts) {
@@ -50,7 +59,8 @@ final class MemoryPressure {
         return Optional.of(draft(facts, Symptom.SPILL, spill.savedMs())
                 .with(Figure.AFFECTED_TASKS, spill.tasks())
                 .with(Figure.SPILL_BYTES, (double) spill.bytes())
-                .say(spill.tasks() + " of " + Units.count(tasks, "task") + " with ordinary input spilled, " + Units.bytes(spill.bytes()) + " in all: tasks are at the edge of their share of memory."));
+                .say(spill.tasks() + " of " + Units.count(tasks, "task") + " with ordinary input spilled, "
+                        + Units.bytes(spill.bytes()) + " in all: tasks are at the edge of their share of memory."));
     }
 
     private static Draft draft(StageFacts facts, Symptom symptom, double savedMs) {

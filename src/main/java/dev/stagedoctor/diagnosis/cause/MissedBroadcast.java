@@ -15,6 +15,7 @@ final class MissedBroadcast {
     private static final long BIGGER_SIDE = 5;
     /** Shuffling and sorting on one core: a cautious figure, since the join's own work remains. */
     private static final double BYTES_PER_MS = 50.0 * Units.MB / 1000;
+
     private static final double MOST_SHARE_OF_STAGE = 0.5;
 
     private MissedBroadcast() {}
@@ -23,27 +24,40 @@ final class MissedBroadcast {
         if (facts.lengthMs() < StageFacts.FLOOR_MS) {
             return Optional.empty();
         }
-        return facts.plan().inputs().stream().map(facts.plan()::site).flatMap(site -> judge(facts, site).stream()).findFirst();
+        return facts.plan().inputs().stream()
+                .map(facts.plan()::site)
+                .flatMap(site -> judge(facts, site).stream())
+                .findFirst();
     }
 
     /** The site is that of the big side, whose shuffle a broadcast would save. */
     private static Optional<Draft> judge(StageFacts facts, Site site) {
         Join join = site.join();
-        if (join == null || site.side() == null || join.broadcastable() == null || join.broadcastable() == site.side()) {
+        if (join == null
+                || site.side() == null
+                || join.broadcastable() == null
+                || join.broadcastable() == site.side()) {
             return Optional.empty();
         }
         Join.Side big = join.side(site.side());
         Long bigBytes = big.bytes();
         Long smallBytes = join.side(join.broadcastable()).bytes();
         // A later operator that needs the same partitioning would only shuffle the big side itself.
-        if (bigBytes == null || smallBytes == null || bigBytes < BIGGER_SIDE * smallBytes || !big.shuffledForJoin() || join.partitioningReused()) {
+        if (bigBytes == null
+                || smallBytes == null
+                || bigBytes < BIGGER_SIDE * smallBytes
+                || !big.shuffledForJoin()
+                || join.partitioningReused()) {
             return Optional.empty();
         }
-        double savedMs = Math.min(bigBytes / BYTES_PER_MS / facts.replay().slots(), MOST_SHARE_OF_STAGE * facts.lengthMs());
+        double savedMs =
+                Math.min(bigBytes / BYTES_PER_MS / facts.replay().slots(), MOST_SHARE_OF_STAGE * facts.lengthMs());
         return Optional.of(facts.draft(Verdict.MISSED_BROADCAST, null, savedMs)
                 .at(Operator.JOIN, site)
                 .with(Figure.TOTAL_BYTES, (double) bigBytes)
-                .say("Spark shuffled " + Units.bytes(bigBytes) + " for a " + (join.strategy() == Join.Strategy.SORT_MERGE ? "sort-merge" : "shuffled hash") + " join whose "
-                        + join.broadcastable().name().toLowerCase(Locale.ROOT) + " side is only " + Units.bytes(smallBytes) + " and could be broadcast."));
+                .say("Spark shuffled " + Units.bytes(bigBytes) + " for a "
+                        + (join.strategy() == Join.Strategy.SORT_MERGE ? "sort-merge" : "shuffled hash")
+                        + " join whose " + join.broadcastable().name().toLowerCase(Locale.ROOT) + " side is only "
+                        + Units.bytes(smallBytes) + " and could be broadcast."));
     }
 }

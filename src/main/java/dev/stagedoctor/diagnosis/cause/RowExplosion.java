@@ -22,7 +22,8 @@ final class RowExplosion {
             return Optional.empty();
         }
         int[] exploded = attribution.blamedOn(Attribution.Blame.OUTPUT);
-        double savedMs = facts.replay().savedBySpreading(sample -> attribution.excessMs(sample, Attribution.Blame.OUTPUT));
+        double savedMs =
+                facts.replay().savedBySpreading(sample -> attribution.excessMs(sample, Attribution.Blame.OUTPUT));
         if (!facts.tailMatters(exploded, savedMs, StageFacts.FLOOR_MS)) {
             return Optional.empty();
         }
@@ -30,16 +31,23 @@ final class RowExplosion {
         int worst = exploded[0];
         long output = explosion.outputRows().getOrDefault(worst, 0L);
         StagePlan.Multiplier multiplier = explosion.multiplier();
-        String emitter = multiplier == null ? "it wrote " : multiplier.operator() == Operator.JOIN ? "its join emitted " : "a generator such as explode() emitted ";
+        String emitter = multiplier == null
+                ? "it wrote "
+                : multiplier.operator() == Operator.JOIN
+                        ? "its join emitted "
+                        : "a generator such as explode() emitted ";
         Draft draft = facts.tailDraft(Verdict.ROW_EXPLOSION, null, exploded, savedMs)
                 .with(Figure.WORST_TASK_OUTPUT_ROWS, (double) output)
                 .with(Figure.TYPICAL_OUTPUT_ROWS, explosion.typicalOutputRows())
-                .say("Task " + samples.partition(worst) + " read " + Units.count(samples.rowsRead(worst), "row") + ", but " + emitter + Units.number((double) output)
-                        + " against " + Units.number(explosion.typicalOutputRows()) + " in a typical task. It ran " + Units.time((double) samples.runMs(worst))
+                .say("Task " + samples.partition(worst) + " read " + Units.count(samples.rowsRead(worst), "row")
+                        + ", but " + emitter + Units.number((double) output)
+                        + " against " + Units.number(explosion.typicalOutputRows()) + " in a typical task. It ran "
+                        + Units.time((double) samples.runMs(worst))
                         + "; the median ran " + Units.time(attribution.typicalMs()) + ".");
         if (multiplier != null) {
             int[] tasks = Arrays.stream(exploded).map(samples::partition).toArray();
-            draft.at(multiplier.operator(), multiplier.site()).keyed(facts.hotKeys().of(facts.stage(), facts.plan(), multiplier, tasks));
+            draft.at(multiplier.operator(), multiplier.site())
+                    .keyed(facts.hotKeys().of(facts.stage(), facts.plan(), multiplier, tasks));
         }
         return Optional.of(draft);
     }

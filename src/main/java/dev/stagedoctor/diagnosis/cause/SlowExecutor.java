@@ -8,7 +8,6 @@ import dev.stagedoctor.diagnosis.result.Symptom;
 import dev.stagedoctor.diagnosis.result.Units;
 import dev.stagedoctor.diagnosis.result.Verdict;
 import dev.stagedoctor.diagnosis.stats.Stats;
-import dev.stagedoctor.run.Metric;
 import dev.stagedoctor.run.Tasks;
 import java.util.Arrays;
 import java.util.List;
@@ -30,47 +29,69 @@ public final class SlowExecutor {
         }
         Samples samples = facts.samples();
         int[] slow = attribution.blamedOn(Attribution.Blame.EXECUTOR);
-        Set<Tasks.Placement> places = Arrays.stream(slow).mapToObj(samples::place).collect(Collectors.toSet());
+        Set<Tasks.Placement> places =
+                Arrays.stream(slow).mapToObj(samples::place).collect(Collectors.toSet());
         IntToDoubleFunction excessMs = sample -> attribution.excessMs(sample, Attribution.Blame.EXECUTOR);
         double gcShare = gcShare(samples, Arrays.stream(slow));
         double peerGcShare = gcShare(samples, samples.all().filter(sample -> !places.contains(samples.place(sample))));
-        double excessShare = Arrays.stream(slow).mapToDouble(excessMs).sum() / Arrays.stream(slow).mapToLong(samples::runMs).sum();
+        double excessShare = Arrays.stream(slow).mapToDouble(excessMs).sum()
+                / Arrays.stream(slow).mapToLong(samples::runMs).sum();
         boolean collecting = gcShare - peerGcShare >= excessShare / 2;
         double slowdown = Stats.median(attribution.drags().stream().mapToDouble(Drag::slowdown));
         boolean later = attribution.drags().stream().allMatch(Drag::later);
         Tasks tasks = facts.stage().tasks();
-        long failed = IntStream.range(0, tasks.size()).filter(row -> tasks.outcome(row).isFailure() && places.contains(tasks.placements().get(tasks.placement(row)))).count();
+        long failed = IntStream.range(0, tasks.size())
+                .filter(row -> tasks.outcome(row).isFailure()
+                        && places.contains(tasks.placements().get(tasks.placement(row))))
+                .count();
 
-        Symptom symptom = collecting ? Symptom.GARBAGE_COLLECTION : coversHost(places, tasks) ? Symptom.SLOW_HOST : null;
-        Draft draft = facts.tailDraft(Verdict.SLOW_EXECUTOR, symptom, slow, facts.replay().savedByDropping(excessMs))
+        Symptom symptom =
+                collecting ? Symptom.GARBAGE_COLLECTION : coversHost(places, tasks) ? Symptom.SLOW_HOST : null;
+        Draft draft = facts.tailDraft(
+                        Verdict.SLOW_EXECUTOR, symptom, slow, facts.replay().savedByDropping(excessMs))
                 .on(places)
                 .with(Figure.SLOWDOWN_PERCENT, 100 * slowdown)
                 .with(Figure.GC_PERCENT, 100 * gcShare)
                 .with(Figure.PEER_GC_PERCENT, 100 * peerGcShare)
                 .with(Figure.FAILED_TASKS, (double) failed)
-                .say(Draft.subject(places) + (later ? " turned slow during the stage and" : "") + " took " + Units.number(slowdown) + " times as long as the others for the same input, over " + Units.count(slow.length, "task") + ".");
+                .say(Draft.subject(places) + (later ? " turned slow during the stage and" : "") + " took "
+                        + Units.number(slowdown) + " times as long as the others for the same input, over "
+                        + Units.count(slow.length, "task") + ".");
         if (collecting) {
-            draft.say("Garbage collection took " + Units.percent(gcShare) + " of that time, against " + Units.percent(peerGcShare) + " elsewhere.");
+            draft.say("Garbage collection took " + Units.percent(gcShare) + " of that time, against "
+                    + Units.percent(peerGcShare) + " elsewhere.");
         }
         return Optional.of(failed == 0 ? draft : draft.say(Units.count(failed, "task") + " failed there."));
     }
 
     static double gcShare(Samples samples, IntStream chosen) {
         int[] all = chosen.toArray();
-        return Math.min(1, (double) Arrays.stream(all).mapToLong(sample -> samples.time(Metric.GC_TIME, sample)).sum() / Math.max(1, Arrays.stream(all).mapToLong(samples::runMs).sum()));
+        return (double) Arrays.stream(all).mapToLong(samples::gcMs).sum()
+                / Math.max(1, Arrays.stream(all).mapToLong(samples::runMs).sum());
     }
 
     private static boolean coversHost(Set<Tasks.Placement> slow, Tasks tasks) {
-        return tasks.placements().stream().filter(place -> !place.host().isEmpty()).collect(Collectors.groupingBy(Tasks.Placement::host)).values().stream()
+        return tasks.placements().stream()
+                .filter(place -> !place.host().isEmpty())
+                .collect(Collectors.groupingBy(Tasks.Placement::host))
+                .values()
+                .stream()
                 .anyMatch(onHost -> onHost.size() > 1 && slow.containsAll(onHost));
     }
 
     /** Adds to each finding of this cause whether its executors drag in other stages too. */
     public static void corroborate(List<Draft> drafts) {
-        List<Draft> slow = drafts.stream().filter(draft -> draft.cause() == Verdict.SLOW_EXECUTOR).toList();
-        Map<String, Long> stages = slow.stream().flatMap(draft -> draft.executors().stream()).collect(Collectors.groupingBy(id -> id, Collectors.counting()));
+        List<Draft> slow = drafts.stream()
+                .filter(draft -> draft.cause() == Verdict.SLOW_EXECUTOR)
+                .toList();
+        Map<String, Long> stages = slow.stream()
+                .flatMap(draft -> draft.executors().stream())
+                .collect(Collectors.groupingBy(id -> id, Collectors.counting()));
         for (Draft draft : slow) {
-            long others = draft.executors().stream().mapToLong(id -> stages.getOrDefault(id, 1L) - 1).max().orElse(0);
+            long others = draft.executors().stream()
+                    .mapToLong(id -> stages.getOrDefault(id, 1L) - 1)
+                    .max()
+                    .orElse(0);
             draft.with(Figure.OTHER_SLOW_STAGES, (double) others);
             if (others > 0) {
                 draft.say(Units.count(others, "other stage") + " dragged there too.");

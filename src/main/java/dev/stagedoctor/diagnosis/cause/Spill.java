@@ -15,6 +15,7 @@ import java.util.function.IntToLongFunction;
 record Spill(int tasks, long bytes, double savedMs) {
     /** Serialising, compressing, writing and reading back, on one core. */
     private static final double BYTES_PER_MS = 100.0 * Units.MB / 1000;
+
     private static final double MOST_SHARE_OF_TASK = 0.5;
 
     static Spill of(StageFacts facts) {
@@ -23,9 +24,21 @@ record Spill(int tasks, long bytes, double savedMs) {
             return new Spill(0, 0, 0);
         }
         Attribution attribution = facts.attribution();
-        IntToLongFunction spilled = sample -> attribution.excessMs(sample, Attribution.Blame.INPUT) + attribution.excessMs(sample, Attribution.Blame.OUTPUT) > 0 ? 0
-                : Math.max(samples.amount(Metric.MEMORY_SPILL_BYTES, sample), samples.amount(Metric.DISK_SPILL_BYTES, sample));
-        return new Spill((int) samples.all().filter(sample -> spilled.applyAsLong(sample) > 0).count(), samples.all().mapToLong(spilled).sum(),
-                facts.replay().savedByDropping(sample -> Math.min(spilled.applyAsLong(sample) / BYTES_PER_MS, MOST_SHARE_OF_TASK * samples.workMs(sample))));
+        IntToLongFunction spilled = sample -> attribution.excessMs(sample, Attribution.Blame.INPUT)
+                                + attribution.excessMs(sample, Attribution.Blame.OUTPUT)
+                        > 0
+                ? 0
+                : Math.max(
+                        samples.amount(Metric.MEMORY_SPILL_BYTES, sample),
+                        samples.amount(Metric.DISK_SPILL_BYTES, sample));
+        return new Spill(
+                (int) samples.all()
+                        .filter(sample -> spilled.applyAsLong(sample) > 0)
+                        .count(),
+                samples.all().mapToLong(spilled).sum(),
+                facts.replay()
+                        .savedByDropping(sample -> Math.min(
+                                spilled.applyAsLong(sample) / BYTES_PER_MS,
+                                MOST_SHARE_OF_TASK * samples.workMs(sample))));
     }
 }

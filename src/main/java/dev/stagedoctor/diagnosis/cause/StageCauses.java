@@ -20,14 +20,20 @@ public final class StageCauses {
         if (facts.lengthMs() < facts.repeatedFloorMs()) {
             return found;
         }
-        List<Draft> uneven = Stream.of(DataSkew.find(facts), RowExplosion.find(facts), ComputeSkew.find(facts)).flatMap(Optional::stream).toList();
+        List<Draft> uneven = Stream.of(DataSkew.find(facts), RowExplosion.find(facts), ComputeSkew.find(facts))
+                .flatMap(Optional::stream)
+                .toList();
         found.addAll(uneven);
         SlowExecutor.find(facts).ifPresent(found::add);
         FetchWait.find(facts).ifPresent(found::add);
         TooFewPartitions.spilling(facts).or(() -> MemoryPressure.find(facts)).ifPresent(found::add);
         if (uneven.isEmpty()) {
-            if (found.stream().noneMatch(draft -> draft.cause() == Verdict.TOO_FEW_PARTITIONS || draft.cause() == Verdict.SMALL_FILES)) {
-                TooFewPartitions.idling(facts).or(() -> TooManyPartitions.find(facts)).ifPresent(found::add);
+            if (found.stream()
+                    .noneMatch(draft ->
+                            draft.cause() == Verdict.TOO_FEW_PARTITIONS || draft.cause() == Verdict.SMALL_FILES)) {
+                TooFewPartitions.idling(facts)
+                        .or(() -> TooManyPartitions.find(facts))
+                        .ifPresent(found::add);
             }
             MissedBroadcast.find(facts).ifPresent(found::add);
         }

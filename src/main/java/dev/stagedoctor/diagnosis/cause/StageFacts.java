@@ -83,7 +83,12 @@ public final class StageFacts {
     /** From the first launch to the last finish or, without clock times, the longest task. */
     public long lengthMs() {
         Span span = span();
-        return span != null ? span.lengthMs() : IntStream.range(0, stage.tasks().size()).mapToLong(stage.tasks()::durationMs).max().orElse(0);
+        return span != null
+                ? span.lengthMs()
+                : IntStream.range(0, stage.tasks().size())
+                        .mapToLong(stage.tasks()::durationMs)
+                        .max()
+                        .orElse(0);
     }
 
     public int plannedTasks() {
@@ -103,11 +108,19 @@ public final class StageFacts {
         return known > 0 ? known : replay().slots();
     }
 
-    /** Starts a finding that would shorten this stage by {@code savedMs}. */
-    public Draft draft(Verdict cause, @Nullable Symptom symptom, double savedMs) {
+    /** What the run gains if this stage is shorter by {@code savedMs}. */
+    double wallMs(double savedMs) {
         Span span = span();
-        return new Draft(cause, symptom).at(plan).losing(span == null ? savedMs : cluster.wallMs(span, savedMs))
-                .with(Figure.TASKS, plannedTasks()).with(Figure.SLOTS, slots());
+        return span == null ? savedMs : cluster.wallMs(span, savedMs);
+    }
+
+    /** Starts a finding that would shorten this stage by {@code savedMs}. */
+    Draft draft(Verdict cause, @Nullable Symptom symptom, double savedMs) {
+        return new Draft(cause, symptom)
+                .at(plan)
+                .losing(wallMs(savedMs))
+                .with(Figure.TASKS, plannedTasks())
+                .with(Figure.SLOTS, slots());
     }
 
     /** Starts a finding about a few slow tasks, the slowest first, with the figures that set it against the median. */
@@ -128,6 +141,8 @@ public final class StageFacts {
     boolean tailMatters(int[] slow, double savedMs, double floorMs) {
         boolean few = slow.length <= Math.max(1, samples().count() / 10);
         double stageMs = replay().actualMs();
-        return savedMs >= Math.max(floorMs, 0.05 * stageMs) || (few && samples().runMs(slow[0]) >= 0.25 * stageMs);
+        double worstMs = (double) samples().runMs(slow[0]);
+        boolean standsOut = worstMs >= (worstMs >= 5 * attribution().typicalMs() ? 0.1 : 0.25) * stageMs;
+        return savedMs >= Math.max(floorMs, 0.05 * stageMs) || (few && standsOut);
     }
 }

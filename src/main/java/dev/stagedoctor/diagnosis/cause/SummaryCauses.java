@@ -16,9 +16,11 @@ import java.util.Optional;
 
 /** What Spark's own summaries can prove, where the input lists no tasks. */
 final class SummaryCauses {
-    private static final List<Metric> INPUTS = List.of(Metric.SHUFFLE_READ_ROWS, Metric.SHUFFLE_READ_BYTES, Metric.INPUT_ROWS, Metric.INPUT_BYTES);
+    private static final List<Metric> INPUTS =
+            List.of(Metric.SHUFFLE_READ_ROWS, Metric.SHUFFLE_READ_BYTES, Metric.INPUT_ROWS, Metric.INPUT_BYTES);
     /** Each metric is sorted on its own, so the slowest and the biggest task may differ. Only a wide gap ties them. */
     private static final double FAR_ABOVE = 3;
+
     private static final double SLOW = 2;
     /** Under this, a late executor's cold start would pass for slowness. */
     private static final int LEAST_TASKS = 4;
@@ -33,8 +35,10 @@ final class SummaryCauses {
             return Optional.empty();
         }
         boolean tail = topMs >= Math.max(SLOW * medianMs, medianMs + StageFacts.FLOOR_MS);
-        Optional<Draft> uneven = tail ? skew(digest, medianMs, topMs).or(() -> slowExecutor(digest, medianMs, topMs)) : Optional.empty();
-        return uneven.or(() -> spill(digest)).map(draft -> draft.with(Figure.MEDIAN_TASK_MS, medianMs).with(Figure.WORST_TASK_MS, topMs));
+        Optional<Draft> uneven =
+                tail ? skew(digest, medianMs, topMs).or(() -> slowExecutor(digest, medianMs, topMs)) : Optional.empty();
+        return uneven.or(() -> spill(digest))
+                .map(draft -> draft.with(Figure.MEDIAN_TASK_MS, medianMs).with(Figure.WORST_TASK_MS, topMs));
     }
 
     private static Optional<Draft> skew(Digest digest, long medianMs, long topMs) {
@@ -43,11 +47,14 @@ final class SummaryCauses {
             long top = Objects.requireNonNullElse(digest.highest(metric), 0L);
             if (top > 0 && top >= FAR_ABOVE * median && (median > 0 || !hasEvenInput(digest))) {
                 boolean shuffled = metric == Metric.SHUFFLE_READ_ROWS || metric == Metric.SHUFFLE_READ_BYTES;
-                String amount = metric == Metric.SHUFFLE_READ_ROWS || metric == Metric.INPUT_ROWS ? Units.count(top, "row") + " against a median of " + Units.number((double) median) : Units.bytes(top) + " against a median of " + Units.bytes(median);
+                String amount = metric == Metric.SHUFFLE_READ_ROWS || metric == Metric.INPUT_ROWS
+                        ? Units.count(top, "row") + " against a median of " + Units.number((double) median)
+                        : Units.bytes(top) + " against a median of " + Units.bytes(median);
                 return Optional.of(new Draft(Verdict.DATA_SKEW, shuffled ? Symptom.HOT_PARTITION : Symptom.BIG_INPUT)
                         .at(shuffled ? Operator.UNKNOWN : Operator.SCAN, Site.UNKNOWN)
                         .losing((double) (topMs - medianMs))
-                        .say("The biggest tasks read " + amount + ", and the slowest ran " + Units.time((double) topMs) + " against " + Units.time((double) medianMs) + "."));
+                        .say("The biggest tasks read " + amount + ", and the slowest ran " + Units.time((double) topMs)
+                                + " against " + Units.time((double) medianMs) + "."));
             }
         }
         return Optional.empty();
@@ -59,19 +66,31 @@ final class SummaryCauses {
 
     /** An executor's total could be one straggler's doing, so it must be slow even without the longest task. */
     private static Optional<Draft> slowExecutor(Digest digest, long medianMs, long topMs) {
-        double usualMs = Stats.lowerMedian(digest.executors().stream().filter(executor -> executor.succeededTasks() > 0).mapToDouble(executor -> (double) executor.taskTimeMs() / executor.succeededTasks()));
+        double usualMs = Stats.lowerMedian(digest.executors().stream()
+                .filter(executor -> executor.succeededTasks() > 0)
+                .mapToDouble(executor -> (double) executor.taskTimeMs() / executor.succeededTasks()));
         List<Tasks.Placement> slow = digest.executors().stream()
                 .filter(executor -> executor.succeededTasks() >= LEAST_TASKS && executor.failedTasks() == 0)
-                .filter(executor -> (executor.taskTimeMs() - topMs) / (executor.succeededTasks() - 1.0) >= Math.max(SLOW * usualMs, (medianMs + topMs) / 2.0))
+                .filter(executor -> (executor.taskTimeMs() - topMs) / (executor.succeededTasks() - 1.0)
+                        >= Math.max(SLOW * usualMs, (medianMs + topMs) / 2.0))
                 .map(executor -> new Tasks.Placement(executor.id(), ""))
                 .toList();
-        return slow.isEmpty() ? Optional.empty() : Optional.of(new Draft(Verdict.SLOW_EXECUTOR, null).on(slow)
-                .say(Draft.subject(slow) + " took over twice as long for each task as the others, and the tasks' input was even."));
+        return slow.isEmpty()
+                ? Optional.empty()
+                : Optional.of(
+                        new Draft(Verdict.SLOW_EXECUTOR, null)
+                                .on(slow)
+                                .say(
+                                        Draft.subject(slow)
+                                                + " took over twice as long for each task as the others, and the tasks' input was even."));
     }
 
     private static Optional<Draft> spill(Digest digest) {
         Long spilled = digest.at(Metric.MEMORY_SPILL_BYTES, 1 - TooFewPartitions.NEARLY_ALL);
-        return spilled == null || spilled == 0 ? Optional.empty() : Optional.of(new Draft(Verdict.TOO_FEW_PARTITIONS, Symptom.SPILL)
-                .say("Three quarters of the tasks spilled " + Units.bytes(spilled) + " or more: a partition does not fit in a task's share of memory."));
+        return spilled == null || spilled == 0
+                ? Optional.empty()
+                : Optional.of(new Draft(Verdict.TOO_FEW_PARTITIONS, Symptom.SPILL)
+                        .say("Three quarters of the tasks spilled " + Units.bytes(spilled)
+                                + " or more: a partition does not fit in a task's share of memory."));
     }
 }

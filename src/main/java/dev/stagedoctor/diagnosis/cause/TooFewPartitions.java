@@ -22,19 +22,28 @@ final class TooFewPartitions {
     static Optional<Draft> spilling(StageFacts facts) {
         Samples samples = facts.samples();
         Spill spill = Spill.of(facts);
-        if (spill.tasks() == 0 || spill.tasks() < NEARLY_ALL * samples.count() || facts.lengthMs() < StageFacts.FLOOR_MS) {
+        if (spill.tasks() == 0
+                || spill.tasks() < NEARLY_ALL * samples.count()
+                || facts.lengthMs() < StageFacts.FLOOR_MS) {
             return Optional.empty();
         }
         // What was still in memory at the end fitted, so a task needs about that plus what it spilled.
-        double pieces = samples.median(sample -> 1 + (double) samples.amount(Metric.MEMORY_SPILL_BYTES, sample) / Math.max(1, samples.amount(Metric.PEAK_EXECUTION_MEMORY, sample)));
+        double pieces = samples.median(sample -> 1
+                + (double) samples.amount(Metric.MEMORY_SPILL_BYTES, sample)
+                        / Math.max(1, samples.amount(Metric.PEAK_EXECUTION_MEMORY, sample)));
         boolean peakKnown = samples.sum(Metric.PEAK_EXECUTION_MEMORY) > 0;
-        long suggested = Math.max((long) Math.ceil(facts.plannedTasks() * (peakKnown ? Math.min(64, 2 * pieces) : 4)), (long) TASKS_PER_SLOT * facts.slots());
+        long suggested = Math.max(
+                (long) Math.ceil(facts.plannedTasks() * (peakKnown ? Math.min(64, 2 * pieces) : 4)),
+                (long) TASKS_PER_SLOT * facts.slots());
         double savedMs = Math.min(facts.lengthMs(), Math.max(spill.savedMs(), spreadSavingMs(facts)));
-        String who = samples.count() == 1 ? "The stage's only task" : spill.tasks() + " of " + Units.count(samples.count(), "task");
+        String who = samples.count() == 1
+                ? "The stage's only task"
+                : spill.tasks() + " of " + Units.count(samples.count(), "task");
         return Optional.of(draft(facts, Symptom.SPILL, savedMs, suggested)
                 .with(Figure.AFFECTED_TASKS, spill.tasks())
                 .with(Figure.SPILL_BYTES, (double) spill.bytes())
-                .say(who + " spilled, " + Units.bytes(spill.bytes()) + " in all: a partition does not fit in a task's share of memory."));
+                .say(who + " spilled, " + Units.bytes(spill.bytes())
+                        + " in all: a partition does not fit in a task's share of memory."));
     }
 
     static Optional<Draft> idling(StageFacts facts) {
@@ -45,13 +54,15 @@ final class TooFewPartitions {
             return Optional.empty();
         }
         double savedMs = spreadSavingMs(facts);
-        if (savedMs < StageFacts.FLOOR_MS) {
+        if (facts.wallMs(savedMs) < StageFacts.FLOOR_MS) {
             return Optional.empty();
         }
-        String read = samples.totalRows() > 0 ? Units.count(samples.totalRows(), "row") : Units.bytes(samples.totalBytes());
+        String read =
+                samples.totalRows() > 0 ? Units.count(samples.totalRows(), "row") : Units.bytes(samples.totalBytes());
         return Optional.of(draft(facts, Symptom.IDLE_SLOTS, savedMs, (long) TASKS_PER_SLOT * facts.freeSlots())
-                .say((tasks == 1 ? "One task" : Units.count(tasks, "task")) + " read " + read + " and ran " + Units.time((double) facts.lengthMs())
-                        + " while " + Units.number(facts.freeSlots() - tasks) + " of " + Units.count(facts.slots(), "slot") + " stood idle."));
+                .say((tasks == 1 ? "One task" : Units.count(tasks, "task")) + " read " + read + " and ran "
+                        + Units.time((double) facts.lengthMs()) + " while " + Units.number(facts.freeSlots() - tasks)
+                        + " of " + Units.count(facts.slots(), "slot") + " stood idle."));
     }
 
     private static boolean hasRealData(Samples samples) {
@@ -60,12 +71,16 @@ final class TooFewPartitions {
 
     private static double spreadSavingMs(StageFacts facts) {
         Samples samples = facts.samples();
-        return facts.freeSlots() > samples.count() ? facts.replay().savedBySpreading(sample -> facts.attribution().warmWorkMs(sample)) : 0;
+        return facts.freeSlots() > samples.count()
+                ? facts.replay().savedBySpreading(sample -> facts.attribution().warmWorkMs(sample))
+                : 0;
     }
 
     private static Draft draft(StageFacts facts, Symptom symptom, double savedMs, long suggested) {
         Input input = facts.plan().mainInput();
-        boolean single = input != null && input.shuffle().partitioning() == Shuffle.Partitioning.SINGLE && input.operator() != Operator.REPARTITION;
+        boolean single = input != null
+                && input.shuffle().partitioning() == Shuffle.Partitioning.SINGLE
+                && input.operator() != Operator.REPARTITION;
         Samples samples = facts.samples();
         Draft draft = facts.draft(Verdict.TOO_FEW_PARTITIONS, single ? Symptom.SINGLE_PARTITION : symptom, savedMs)
                 .with(Figure.TOTAL_BYTES, (double) samples.totalBytes())
@@ -73,7 +88,10 @@ final class TooFewPartitions {
                 .with(Figure.MEDIAN_TASK_BYTES, samples.median(sample -> (double) samples.bytesRead(sample)))
                 .with(Figure.MEDIAN_TASK_MS, facts.attribution().typicalMs());
         if (single) {
-            return draft.say(facts.plan().operator() == Operator.WINDOW ? "A window with no PARTITION BY sends every row to one task." : "The query sends every row to one task.");
+            return draft.say(
+                    facts.plan().operator() == Operator.WINDOW
+                            ? "A window with no PARTITION BY sends every row to one task."
+                            : "The query sends every row to one task.");
         }
         return draft.with(Figure.SUGGESTED_PARTITIONS, (double) suggested);
     }

@@ -22,21 +22,40 @@ final class TooManyPartitions {
 
     static Optional<Draft> find(StageFacts facts) {
         Samples samples = facts.samples();
-        if (samples.count() < LEAST_TASKS || facts.span() == null || samples.count() < LEAST_WAVES * facts.slots()) {
+        if (samples.count() < LEAST_TASKS
+                || facts.plan().listsFiles()
+                || facts.span() == null
+                || samples.count() < LEAST_WAVES * facts.slots()) {
             return Optional.empty();
         }
         double medianMs = facts.attribution().typicalMs();
         double taskMs = (double) samples.all().mapToLong(samples::durationMs).sum();
         double overhead = Math.max(0, 1 - samples.sum(Metric.RUN_TIME) / Math.max(1, taskMs));
-        boolean tiny = samples.totalRows() < TINY_ROWS * samples.count() && samples.totalBytes() < TINY_BYTES * samples.count();
+        boolean tiny = samples.totalRows() < TINY_ROWS * samples.count()
+                && samples.totalBytes() < TINY_BYTES * samples.count();
         long suggested = Math.max(2L * facts.slots(), samples.totalBytes() / GOOD_TASK_BYTES);
-        if (!((tiny && samples.reportInput() && medianMs < SHORT_MS) || overhead >= OVERHEAD_SHARE) || 2 * suggested > samples.count()) {
+        if (!((tiny && samples.reportInput() && medianMs < SHORT_MS) || overhead >= OVERHEAD_SHARE)
+                || 2 * suggested > samples.count()) {
             return Optional.empty();
         }
         // The quickest tasks show what a task costs with next to no work in it.
-        double fixedMs = Stats.quantile(samples.all().mapToDouble(sample -> (double) samples.durationMs(sample)).toArray(), 0.25);
-        double fixedShare = tiny ? Math.max(overhead, Math.min(1, fixedMs / Math.max(1, samples.median(sample -> (double) samples.durationMs(sample))))) : overhead;
-        double savedMs = Math.min(facts.lengthMs(), taskMs / facts.replay().slots()) * fixedShare * (1 - (double) suggested / samples.count());
+        double fixedMs = Stats.quantile(
+                samples.typical()
+                        .mapToDouble(sample -> (double) samples.durationMs(sample))
+                        .toArray(),
+                0.25);
+        double fixedShare = tiny
+                ? Math.max(
+                        overhead,
+                        Math.min(
+                                1,
+                                fixedMs / Math.max(1, samples.median(sample -> (double) samples.durationMs(sample)))))
+                : overhead;
+        double savedMs = Math.min(
+                        facts.lengthMs(),
+                        taskMs / Math.max(1, facts.freeSlots() > 0 ? facts.freeSlots() : facts.slots()))
+                * fixedShare
+                * (1 - (double) suggested / samples.count());
         if (savedMs < facts.repeatedFloorMs()) {
             return Optional.empty();
         }
@@ -47,7 +66,8 @@ final class TooManyPartitions {
                 .with(Figure.TOTAL_ROWS, (double) samples.totalRows())
                 .with(Figure.OVERHEAD_PERCENT, 100 * overhead)
                 .with(Figure.SUGGESTED_PARTITIONS, (double) suggested)
-                .say(Units.count(samples.count(), "task") + " on " + Units.count(facts.slots(), "slot") + (bytes > 0 ? " read " + Units.bytes(bytes) + " each and" : "")
-                        + " ran a median of " + Units.time(medianMs) + ", so starting them cost more than their work."));
+                .say(Units.count(samples.count(), "task") + " on " + Units.count(facts.slots(), "slot")
+                        + (bytes > 0 ? " read " + Units.bytes(bytes) + " each and" : "") + " ran a median of "
+                        + Units.time(medianMs) + ", so starting them cost more than their work."));
     }
 }

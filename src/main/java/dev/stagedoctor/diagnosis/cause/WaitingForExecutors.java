@@ -20,12 +20,19 @@ final class WaitingForExecutors {
     static Optional<Draft> find(StageFacts facts) {
         Span span = facts.span();
         Long submittedMs = facts.stage().submittedMs();
-        if (span == null || submittedMs == null || span.toMs() - submittedMs < LEAST_MS || facts.cluster().slots(span) == 0) {
+        if (span == null
+                || submittedMs == null
+                || span.toMs() - submittedMs < LEAST_MS
+                || facts.cluster().slots(span) == 0) {
             return Optional.empty();
         }
         // After the last launch no task was waiting, so executors that came later would not have helped.
         Tasks tasks = facts.stage().tasks();
-        long lastLaunchMs = IntStream.range(0, tasks.size()).filter(row -> !tasks.speculative(row)).mapToLong(tasks::launchMs).max().orElse(submittedMs);
+        long lastLaunchMs = IntStream.range(0, tasks.size())
+                .filter(row -> !tasks.speculative(row))
+                .mapToLong(tasks::launchMs)
+                .max()
+                .orElse(submittedMs);
         double wanted = Math.min(facts.plannedTasks(), facts.cluster().meanSlots(lastLaunchMs, lastLaunchMs));
         double had = facts.cluster().meanSlots(submittedMs, lastLaunchMs);
         long noneMs = facts.cluster().msWithoutExecutors(submittedMs, lastLaunchMs);
@@ -33,9 +40,14 @@ final class WaitingForExecutors {
         if (lostMs < Math.max(LEAST_MS, LEAST_SHARE * (span.toMs() - submittedMs))) {
             return Optional.empty();
         }
-        Draft draft = facts.draft(Verdict.WAITING_FOR_EXECUTORS, null, lostMs).at(Operator.UNKNOWN, Site.UNKNOWN).with(Figure.IDLE_MS, (double) noneMs);
-        return Optional.of(draft.say(noneMs > lostMs / 2
-                ? "The stage waited " + Units.time((double) noneMs) + " with no executor at all."
-                : "Tasks queued for " + Units.time((double) (lastLaunchMs - submittedMs)) + " while executors were still arriving: the stage had " + Units.number(had) + " slots on average, and " + Units.number(wanted) + " in the end."));
+        Draft draft = facts.draft(Verdict.WAITING_FOR_EXECUTORS, null, lostMs)
+                .at(Operator.UNKNOWN, Site.UNKNOWN)
+                .with(Figure.IDLE_MS, (double) noneMs);
+        return Optional.of(draft.say(
+                noneMs > lostMs / 2
+                        ? "The stage waited " + Units.time((double) noneMs) + " with no executor at all."
+                        : "Tasks queued for " + Units.time((double) (lastLaunchMs - submittedMs))
+                                + " while executors were still arriving: the stage had " + Units.number(had)
+                                + " slots on average, and " + Units.number(wanted) + " in the end."));
     }
 }

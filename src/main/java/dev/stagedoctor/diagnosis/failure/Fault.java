@@ -9,20 +9,33 @@ enum Fault {
     HEAP,
     CONTAINER,
     DISK_FULL,
-    LOST, EXCEPTION, FETCH;
+    LOST,
+    EXCEPTION,
+    FETCH;
 
     /** 52 is the exit code with which Spark ends an executor whose heap ran out. */
-    private static final Pattern HEAP_SIGN = Pattern.compile("(?i)OutOfMemoryError|GC overhead limit|UNABLE_TO_ACQUIRE_MEMORY|(?:code|status):? 52\\b|JVM OOM");
-    private static final Pattern CONTAINER_SIGN = Pattern.compile("(?i)exceeding (?:physical |virtual )?memory limits|beyond (?:the )?'?(?:physical|virtual)'? memory limit|OOMKilled|\\bMemoryError\\b|container OOM");
-    private static final Pattern DISK_FULL_SIGN = Pattern.compile("(?i)No space left on device|Disk quota exceeded|ephemeral local storage usage exceeds");
-    private static final Pattern EXCEPTION_CLASS = Pattern.compile("\\b(?:[a-z]\\w*\\.){2,12}([A-Z]\\w{0,60}(?:Exception|Error))\\b");
-    private static final Pattern ERROR_CONDITION = Pattern.compile("^org\\.apache\\.spark\\.[\\w.]+:? (\\[[A-Z_.]{5,80}])");
-    private static final Pattern EXIT_CODE = Pattern.compile("(?i)(?:exit(?:ed with)? (?:code|status)):? (-?\\d{1,3})\\b");
+    private static final Pattern HEAP_SIGN = Pattern.compile(
+            "(?i)OutOfMemoryError|GC overhead limit|UNABLE_TO_ACQUIRE_MEMORY|(?:code|status):? 52\\b|JVM OOM");
+
+    private static final Pattern CONTAINER_SIGN = Pattern.compile(
+            "(?i)exceeding (?:physical |virtual )?memory limits|beyond (?:the )?'?(?:physical|virtual)'? memory limit|OOMKilled|\\bMemoryError\\b|container OOM");
+    private static final Pattern DISK_FULL_SIGN =
+            Pattern.compile("(?i)No space left on device|Disk quota exceeded|ephemeral local storage usage exceeds");
+    private static final Pattern EXCEPTION_CLASS =
+            Pattern.compile("(?:[a-z]\\w*\\.){2,12}([A-Z]\\w{0,60}(?:Exception|Error|OOM))\\b");
+    private static final Pattern ERROR_CONDITION =
+            Pattern.compile("^org\\.apache\\.spark\\.[\\w.]+:? (\\[[A-Z_.]{5,80}])");
+    private static final Pattern EXIT_CODE =
+            Pattern.compile("(?i)(?:exit(?:ed with)? (?:code|status)):? (-?\\d{1,3})\\b");
 
     static Fault of(String message, Fault otherwise) {
-        if (HEAP_SIGN.matcher(message).find()) { return HEAP; }
-if (CONTAINER_SIGN.matcher(message).find()) { return CONTAINER; }
-return DISK_FULL_SIGN.matcher(message).find() ? DISK_FULL : otherwise;
+        if (HEAP_SIGN.matcher(message).find()) {
+            return HEAP;
+        }
+        if (CONTAINER_SIGN.matcher(message).find()) {
+            return CONTAINER;
+        }
+        return DISK_FULL_SIGN.matcher(message).find() ? DISK_FULL : otherwise;
     }
 
     boolean isMemory() {
@@ -39,7 +52,10 @@ return DISK_FULL_SIGN.matcher(message).find() ? DISK_FULL : otherwise;
     /** Why an executor went, in our own words; empty where the message does not say. */
     static String loss(String message) {
         String lower = message.toLowerCase(Locale.ROOT);
-        if (lower.contains("decommission") || lower.contains("preempt") || lower.contains("spot") || lower.contains("evict")) {
+        if (lower.contains("decommission")
+                || lower.contains("preempt")
+                || lower.contains("spot")
+                || lower.contains("evict")) {
             return "The cluster took the machine back.";
         }
         if (lower.contains("heartbeat")) {
@@ -49,6 +65,9 @@ return DISK_FULL_SIGN.matcher(message).find() ? DISK_FULL : otherwise;
         if (!code.find()) {
             return "";
         }
-        return "The exit code was " + code.group(1) + (code.group(1).equals("137") ? ": the process was killed from outside, by the cluster manager or by the kernel for memory." : ".");
+        return "The exit code was " + code.group(1)
+                + (code.group(1).equals("137")
+                        ? ": the process was killed from outside, by the cluster manager or by the kernel for memory."
+                        : ".");
     }
 }

@@ -34,7 +34,9 @@ record Mishap(StageFacts facts, int row, Fault fault, boolean direct, String mes
             }
             String message = Objects.requireNonNullElse(tasks.failure(row), "");
             Tasks.Placement place = tasks.placements().get(tasks.placement(row));
-            Fault fault = outcome == Outcome.EXCEPTION ? Fault.EXCEPTION : outcome == Outcome.FETCH_FAILED ? Fault.FETCH : Fault.LOST;
+            Fault fault = outcome == Outcome.EXCEPTION
+                    ? Fault.EXCEPTION
+                    : outcome == Outcome.FETCH_FAILED ? Fault.FETCH : Fault.LOST;
             Executor source = outcome == Outcome.FETCH_FAILED ? lostAround(tasks.finishMs(row), lost) : null;
             if (source != null) {
                 fault = Fault.LOST;
@@ -42,7 +44,13 @@ record Mishap(StageFacts facts, int row, Fault fault, boolean direct, String mes
                 place = new Tasks.Placement(source.id(), source.host());
             }
             Fault plain = fault;
-            mishaps.add(new Mishap(facts, row, faults.computeIfAbsent(plain + message, key -> Fault.of(key, plain)), outcome == Outcome.EXCEPTION, message, place));
+            mishaps.add(new Mishap(
+                    facts,
+                    row,
+                    faults.computeIfAbsent(plain + message, key -> Fault.of(key, plain)),
+                    outcome == Outcome.EXCEPTION,
+                    message,
+                    place));
         }
         return mishaps;
     }
@@ -50,7 +58,9 @@ record Mishap(StageFacts facts, int row, Fault fault, boolean direct, String mes
     private static @Nullable Executor lostAround(long timeMs, NavigableMap<Long, Executor> lost) {
         Map.Entry<Long, Executor> before = lost.floorEntry(timeMs);
         Map.Entry<Long, Executor> after = lost.ceilingEntry(timeMs);
-        boolean afterIsNearer = after != null && after.getKey() - timeMs <= (before == null ? NOTICE_MS : Math.min(NOTICE_MS, timeMs - before.getKey()));
+        boolean afterIsNearer = after != null
+                && after.getKey() - timeMs
+                        <= (before == null ? NOTICE_MS : Math.min(NOTICE_MS, timeMs - before.getKey()));
         Map.Entry<Long, Executor> nearest = afterIsNearer ? after : before;
         return nearest == null ? null : nearest.getValue();
     }

@@ -31,14 +31,28 @@ final class StageFailure {
         this.mishaps = mishaps;
         this.fatal = fatal;
         // An exception that came back on every try is what ended the stage, whatever else went wrong around it.
-        List<Mishap> stubborn = mostFailedPartitions(mishaps.stream().filter(mishap -> !mishap.isFetch()).toList()).values().stream().findFirst().orElse(List.of());
-        boolean thrown = fatal && !stubborn.isEmpty() && stubborn.stream().allMatch(mishap -> mishap.fault() == Fault.EXCEPTION);
-        Fault fault = thrown ? Fault.EXCEPTION : mishaps.stream().map(Mishap::fault).min(Comparator.naturalOrder()).orElseThrow();
+        List<Mishap> stubborn =
+                mostFailedPartitions(mishaps.stream()
+                                .filter(mishap -> !mishap.isFetch())
+                                .toList())
+                        .values()
+                        .stream()
+                        .findFirst()
+                        .orElse(List.of());
+        boolean thrown =
+                fatal && !stubborn.isEmpty() && stubborn.stream().allMatch(mishap -> mishap.fault() == Fault.EXCEPTION);
+        Fault fault = thrown
+                ? Fault.EXCEPTION
+                : mishaps.stream()
+                        .map(Mishap::fault)
+                        .min(Comparator.naturalOrder())
+                        .orElseThrow();
         culprits = mishaps.stream().filter(mishap -> mishap.fault() == fault).toList();
     }
 
     private static Map<Integer, List<Mishap>> mostFailedPartitions(List<Mishap> failed) {
-        Map<Integer, List<Mishap>> byPartition = failed.stream().collect(Collectors.groupingBy(Mishap::partition, LinkedHashMap::new, Collectors.toList()));
+        Map<Integer, List<Mishap>> byPartition = failed.stream()
+                .collect(Collectors.groupingBy(Mishap::partition, LinkedHashMap::new, Collectors.toList()));
         int most = byPartition.values().stream().mapToInt(List::size).max().orElse(0);
         byPartition.values().removeIf(tries -> tries.size() < most);
         return byPartition;
@@ -57,39 +71,64 @@ final class StageFailure {
 
     Draft draft() {
         Mishap first = culprits.get(0);
-        String tries = Units.count(mishaps.stream().filter(mishap -> mishap.fault() == first.fault() && mishap.isFetch() == (first.fault() == Fault.FETCH)).count(), "task attempt");
-        Draft draft = switch (first.fault()) {
-            case HEAP, CONTAINER -> outOfMemory();
-            case DISK_FULL -> new Draft(Verdict.TASK_FAILURE, Symptom.DISK_FULL).on(places()).say("A local disk filled up with shuffle or spill files, and " + Units.count(mishaps.size(), "task attempt") + " failed.");
-            case LOST -> lost();
-            case FETCH -> new Draft(Verdict.TASK_FAILURE, Symptom.FETCH_FAILURE).say(tries + " could not fetch shuffle data, although the log shows no lost executor: the serving side was overloaded or unreachable.");
-            case EXCEPTION -> thrown(tries);
-        };
+        String tries = Units.count(
+                mishaps.stream()
+                        .filter(mishap ->
+                                mishap.fault() == first.fault() && mishap.isFetch() == (first.fault() == Fault.FETCH))
+                        .count(),
+                "task attempt");
+        Draft draft =
+                switch (first.fault()) {
+                    case HEAP, CONTAINER -> outOfMemory();
+                    case DISK_FULL ->
+                        new Draft(Verdict.TASK_FAILURE, Symptom.DISK_FULL)
+                                .on(places())
+                                .say("A local disk filled up with shuffle or spill files, and "
+                                        + Units.count(mishaps.size(), "task attempt") + " failed.");
+                    case LOST -> lost();
+                    case FETCH ->
+                        new Draft(Verdict.TASK_FAILURE, Symptom.FETCH_FAILURE)
+                                .say(
+                                        tries
+                                                + " could not fetch shuffle data, although the log shows no lost executor: the serving side was overloaded or unreachable.");
+                    case EXCEPTION -> thrown(tries);
+                };
         long fetches = mishaps.stream().filter(Mishap::isFetch).count();
         if (fetches > 0 && first.fault() != Fault.FETCH && first.fault() != Fault.EXCEPTION) {
-            draft.say("The " + (fetches == 1 ? "fetch failure" : Units.count(fetches, "fetch failure")) + " only followed from that.");
+            draft.say("The " + (fetches == 1 ? "fetch failure" : Units.count(fetches, "fetch failure"))
+                    + " only followed from that.");
         }
-        draft.at(attempt().plan()).with(Figure.FAILED_TASKS, mishaps.size()).with(Figure.TASKS, attempt().plannedTasks()).failingRun(fatal);
+        draft.at(attempt().plan())
+                .with(Figure.FAILED_TASKS, mishaps.size())
+                .with(Figure.TASKS, attempt().plannedTasks())
+                .failingRun(fatal);
         return fatal ? draft : draft.losing(lostMs());
     }
 
     private Draft lost() {
         Set<Tasks.Placement> places = places();
         Draft draft = new Draft(Verdict.EXECUTOR_LOST, null).on(places).with(Figure.LOST_EXECUTORS, places.size());
-        draft.say(Draft.subject(places) + (places.size() == 1 ? " was" : " were") + " lost, and work had to run again.");
+        draft.say(
+                Draft.subject(places) + (places.size() == 1 ? " was" : " were") + " lost, and work had to run again.");
         String why = Fault.loss(culprits.get(0).message());
         return why.isEmpty() ? draft : draft.say(why);
     }
 
     private Draft thrown(String tries) {
-        List<Mishap> stubborn = mostFailedPartitions(culprits).values().iterator().next();
+        List<Mishap> stubborn =
+                mostFailedPartitions(culprits).values().iterator().next();
         Set<Tasks.Placement> places = places();
-        Draft draft = new Draft(Verdict.TASK_FAILURE, null).say(tries + " failed, " + (culprits.size() > stubborn.size() ? "among them with " : "with ") + Fault.exception(stubborn.get(stubborn.size() - 1).message()) + ".");
-        if (places.size() == 1 && culprits.size() > 2 * stubborn.size() && attempt().stage().tasks().placements().size() > 1) {
+        Draft draft = new Draft(Verdict.TASK_FAILURE, null)
+                .say(tries + " failed. Partition " + stubborn.get(0).partition() + " threw "
+                        + Fault.exception(stubborn.get(stubborn.size() - 1).message()) + ".");
+        if (places.size() == 1
+                && culprits.size() > 2 * stubborn.size()
+                && attempt().stage().tasks().placements().size() > 1) {
             return draft.on(places).say(Draft.subject(places) + " ran all of them, so the fault may be there.");
         }
         if (fatal && stubborn.size() > 1) {
-            return draft.with(Figure.WORST_TASK, stubborn.get(0).partition()).say("Partition " + stubborn.get(0).partition() + " failed on all " + stubborn.size() + " tries, so the cause is in its data or the code.");
+            return draft.with(Figure.WORST_TASK, stubborn.get(0).partition())
+                    .say("It failed on all " + stubborn.size() + " tries, so the cause is in its data or the code.");
         }
         return fatal ? draft : draft.say("Retries got past it.");
     }
@@ -97,23 +136,47 @@ final class StageFailure {
     private Draft outOfMemory() {
         // Tasks that die with an executor are mostly bystanders, so they count only where none threw.
         List<Mishap> thrown = culprits.stream().filter(Mishap::direct).toList();
-        List<Mishap> suspects = thrown.isEmpty() ? culprits.stream().filter(mishap -> !mishap.isFetch()).toList() : thrown;
+        List<Mishap> suspects = thrown.isEmpty()
+                ? culprits.stream().filter(mishap -> !mishap.isFetch()).toList()
+                : thrown;
         Map<Integer, List<Mishap>> hot = mostFailedPartitions(suspects);
         int tries = hot.values().stream().mapToInt(List::size).max().orElse(0);
-        long succeeded = attempts.stream().mapToLong(facts -> facts.samples().count()).sum();
-        long failedPartitions = suspects.stream().map(Mishap::partition).distinct().count();
+        long succeeded =
+                attempts.stream().mapToLong(facts -> facts.samples().count()).sum();
+        long failedPartitions =
+                suspects.stream().map(Mishap::partition).distinct().count();
         boolean heap = culprits.get(0).fault() == Fault.HEAP;
-        boolean isolated = (tries > 1 || (fatal && !thrown.isEmpty())) && hot.size() <= MOST_HOT_PARTITIONS && succeeded >= 3 * failedPartitions;
+        boolean isolated = (tries > 1 || (fatal && !thrown.isEmpty()))
+                && hot.size() <= MOST_HOT_PARTITIONS
+                && succeeded >= 3 * failedPartitions;
         if (!isolated) {
-            return new Draft(Verdict.OUT_OF_MEMORY, heap ? Symptom.HEAP : Symptom.CONTAINER).with(Figure.SUGGESTED_PARTITIONS, 4.0 * attempts.get(0).plannedTasks()).with(Figure.AFFECTED_TASKS, (double) failedPartitions)
-                    .say(Draft.subject(places()) + (heap ? " ran out of heap" : " went over the container's memory limit") + ", and " + Units.count(mishaps.size(), "task attempt") + " failed. No single partition is to blame.");
+            return new Draft(Verdict.OUT_OF_MEMORY, heap ? Symptom.HEAP : Symptom.CONTAINER)
+                    .with(Figure.SUGGESTED_PARTITIONS, 4.0 * attempts.get(0).plannedTasks())
+                    .with(Figure.AFFECTED_TASKS, (double) failedPartitions)
+                    .say(Draft.subject(places())
+                            + (heap ? " ran out of heap" : " went over the container's memory limit") + ", and "
+                            + Units.count(mishaps.size(), "task attempt")
+                            + " failed. No single partition is to blame.");
         }
         List<Integer> partitions = List.copyOf(hot.keySet());
-        Draft draft = new Draft(Verdict.OUT_OF_MEMORY, Symptom.HOT_PARTITION).with(Figure.WORST_TASK, partitions.get(0)).with(Figure.AFFECTED_TASKS, partitions.size()).with(Figure.REPEATS, tries)
-                .say(Units.named("Partition", partitions) + " ran out of memory" + (tries > 1 ? " again and again, " + tries + " times," : "") + " while " + Units.count(succeeded, "other task") + " succeeded.")
+        Draft draft = new Draft(Verdict.OUT_OF_MEMORY, Symptom.HOT_PARTITION)
+                .with(Figure.WORST_TASK, partitions.get(0))
+                .with(Figure.AFFECTED_TASKS, partitions.size())
+                .with(Figure.REPEATS, tries)
+                .say(Units.named("Partition", partitions) + " ran out of memory"
+                        + (tries > 1 ? " again and again, " + tries + " times," : "") + " while "
+                        + Units.count(succeeded, "other task") + " succeeded.")
                 .say("Each try reads the same rows, so more retries will not help.");
         Input input = attempt().plan().mainInput();
-        return input == null ? draft : draft.keyed(attempt().hotKeys().of(attempt().stage(), input, partitions.stream().mapToInt(Integer::intValue).toArray(), null));
+        return input == null
+                ? draft
+                : draft.keyed(attempt()
+                        .hotKeys()
+                        .of(
+                                attempt().stage(),
+                                input,
+                                partitions.stream().mapToInt(Integer::intValue).toArray(),
+                                null));
     }
 
     private Set<Tasks.Placement> places() {
@@ -122,11 +185,18 @@ final class StageFailure {
 
     /** Failed work shared over the slots, and the gaps in which Spark rebuilt lost data between attempts. */
     private double lostMs() {
-        double wastedMs = (double) mishaps.stream().mapToLong(mishap -> mishap.tasks().durationMs(mishap.row())).sum() / Math.max(1, Math.min(attempt().slots(), attempt().plannedTasks()));
+        double wastedMs = (double) mishaps.stream()
+                        .mapToLong(mishap -> mishap.tasks().durationMs(mishap.row()))
+                        .sum()
+                / Math.max(1, Math.min(attempt().slots(), attempt().plannedTasks()));
         for (int at = 1; at < attempts.size(); at++) {
             Long stopped = attempts.get(at - 1).stage().completedMs();
             Long resumed = attempts.get(at).stage().submittedMs();
-            wastedMs += stopped == null || resumed == null || attempts.get(at - 1).stage().status() != Stage.Status.FAILED ? 0 : Math.max(0, resumed - stopped);
+            wastedMs += stopped == null
+                            || resumed == null
+                            || attempts.get(at - 1).stage().status() != Stage.Status.FAILED
+                    ? 0
+                    : Math.max(0, resumed - stopped);
         }
         return wastedMs;
     }

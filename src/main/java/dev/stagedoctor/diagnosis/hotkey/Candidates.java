@@ -27,9 +27,12 @@ final class Candidates {
         List<Column> columns = input.columns();
         Conditions conditions = input.conditions();
         partitions = input.shuffle().partitions();
-        Predicate<Placeholder> passes = placeholder -> columns.stream().allMatch(column -> column.key().computed() || conditions.allow(column, placeholder.value()));
+        Predicate<Placeholder> passes = placeholder -> columns.stream()
+                .allMatch(column -> column.key().computed() || conditions.allow(column, placeholder.value()));
         if (!input.spreadsNulls() && passes.test(Placeholder.NULL)) {
-            possible.add(new Weighed(new HotKey.Candidate(null, null, Partitioner.partition(Partitioner.SEED, partitions)), Placeholder.NULL.weight()));
+            possible.add(new Weighed(
+                    new HotKey.Candidate(null, null, Partitioner.partition(Partitioner.SEED, partitions)),
+                    Placeholder.NULL.weight()));
         }
         // What an expression makes of a value is unknown, and so is which value of the column to look for.
         if (columns.stream().anyMatch(column -> column.key().computed())) {
@@ -39,17 +42,26 @@ final class Candidates {
         List<String> types = known == null ? Partitioner.HIDDEN_TYPES : List.of(known);
         for (String type : types) {
             double likelihood = 1.0 / (1 + types.indexOf(type));
-            Placeholder.of(type, configured).stream().filter(passes).forEach(placeholder -> add(columns, placeholder, type, likelihood));
+            Placeholder.of(type, configured).stream()
+                    .filter(passes)
+                    .forEach(placeholder -> add(columns, placeholder, type, likelihood));
         }
     }
 
     private void add(List<Column> columns, Placeholder placeholder, String type, double likelihood) {
         Integer hash = Partitioner.SEED;
         for (Column column : columns) {
-            hash = hash == null ? null : Partitioner.hash(placeholder.value(), Objects.requireNonNullElse(column.key().type(), type), hash);
+            hash = hash == null
+                    ? null
+                    : Partitioner.hash(
+                            placeholder.value(),
+                            Objects.requireNonNullElse(column.key().type(), type),
+                            hash);
         }
         if (hash != null) {
-            possible.add(new Weighed(new HotKey.Candidate(placeholder.value(), type, Partitioner.partition(hash, partitions)), placeholder.weight() * likelihood));
+            possible.add(new Weighed(
+                    new HotKey.Candidate(placeholder.value(), type, Partitioner.partition(hash, partitions)),
+                    placeholder.weight() * likelihood));
         }
     }
 
@@ -57,7 +69,13 @@ final class Candidates {
     List<HotKey.Candidate> matching(List<Location> hot) {
         Set<Optional<String>> seen = new HashSet<>();
         return possible.stream()
-                .map(each -> new Weighed(each.candidate, each.weight * IntStream.range(0, hot.size()).mapToDouble(rank -> hot.get(rank).fit(each.candidate.partition()) / (1 + rank)).max().orElse(0)))
+                .map(each -> new Weighed(
+                        each.candidate,
+                        each.weight
+                                * IntStream.range(0, hot.size())
+                                        .mapToDouble(rank -> hot.get(rank).fit(each.candidate.partition()) / (1 + rank))
+                                        .max()
+                                        .orElse(0)))
                 .filter(each -> each.weight > 0)
                 .sorted(Comparator.comparingDouble(each -> -each.weight))
                 .map(Weighed::candidate)
@@ -68,9 +86,20 @@ final class Candidates {
 
     /** The chance that partitions picked at random would match a placeholder at least as common as this one. */
     double coincidence(HotKey.Candidate best, List<Location> hot) {
-        double weight = possible.stream().filter(each -> each.candidate.equals(best)).mapToDouble(Weighed::weight).max().orElse(0);
-        long rivals = possible.stream().filter(each -> each.weight >= weight).map(each -> each.candidate.partition()).distinct().count();
-        int width = hot.stream().map(Location::range).mapToInt(range -> range.to() - range.from() + 1).sum();
+        double weight = possible.stream()
+                .filter(each -> each.candidate.equals(best))
+                .mapToDouble(Weighed::weight)
+                .max()
+                .orElse(0);
+        long rivals = possible.stream()
+                .filter(each -> each.weight >= weight)
+                .map(each -> each.candidate.partition())
+                .distinct()
+                .count();
+        int width = hot.stream()
+                .map(Location::range)
+                .mapToInt(range -> range.to() - range.from() + 1)
+                .sum();
         return 1 - Math.pow(1 - (double) rivals / partitions, width);
     }
 }

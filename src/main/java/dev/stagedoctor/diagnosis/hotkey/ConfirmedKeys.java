@@ -23,17 +23,29 @@ public final class ConfirmedKeys {
         return findings.equals(summary.findings()) ? summary : summary.withFindings(findings, Headline.of(findings));
     }
 
-    private static List<Finding> sharpen(List<Finding> findings, Summary summary, StageReport stage, List<HotKey.Confirmed> keys) {
-        Finding checked = stage.findings().stream().filter(finding -> finding.hotKey() != null).findFirst().orElse(null);
+    private static List<Finding> sharpen(
+            List<Finding> findings, Summary summary, StageReport stage, List<HotKey.Confirmed> keys) {
+        Finding checked = stage.findings().stream()
+                .filter(finding -> finding.hotKey() != null)
+                .findFirst()
+                .orElse(null);
         if (keys.isEmpty() || checked == null) {
             return findings;
         }
         Settings settings = Settings.NONE.with(summary.settings()).with(stage.settings());
-        Circumstances circumstances = new Circumstances(summary.application().sparkVersion(), settings, stage.streamingBatch() != null);
-        return findings.stream().map(finding -> {
-            HotKey key = finding.hotKey();
-            boolean same = finding.cause() == checked.cause() && finding.stages().contains(stage.stageId());
-            return key == null || !same ? finding : Remedies.prescribe(finding.withHotKey(key.withConfirmed(keys, "Confirmed by counting the keys.")), circumstances);
-        }).toList();
+        Circumstances circumstances =
+                new Circumstances(summary.application().sparkVersion(), settings, stage.streamingBatch() != null);
+        return findings.stream()
+                .map(finding -> {
+                    HotKey key = finding.hotKey();
+                    boolean same = finding.cause() == checked.cause()
+                            && finding.stages().contains(stage.stageId());
+                    return key == null || !same
+                            ? finding
+                            : Remedies.prescribe(
+                                    finding.withHotKey(key.withConfirmed(keys, "Confirmed by counting the keys.")),
+                                    circumstances);
+                })
+                .toList();
     }
 }

@@ -32,7 +32,12 @@ final class CountsTable {
     static List<List<@Nullable String>> read(byte[] body) {
         try {
             String text = text(body).strip();
-            List<List<@Nullable String>> rows = isJson(text) ? json(text) : text.lines().filter(line -> line.contains("|")).count() > 1 && text.lines().anyMatch(CountsTable::isDrawn) ? drawn(text) : separated(text(body));
+            List<List<@Nullable String>> rows = isJson(text)
+                    ? json(text)
+                    : text.lines().filter(line -> line.contains("|")).count() > 1
+                                    && text.lines().anyMatch(CountsTable::isDrawn)
+                            ? drawn(text)
+                            : separated(text(body));
             if (rows.size() > MOST_ROWS) {
                 throw bad("The result has more than 10,000 rows. Keep the query's LIMIT.");
             }
@@ -43,11 +48,17 @@ final class CountsTable {
     }
 
     static BadInputException bad(String cause) {
-        return new BadInputException("BAD_KEY_COUNTS", cause + " Send the result of the finding's query as JSON, CSV or a show() table: the key's columns, then the count.");
+        return new BadInputException(
+                "BAD_KEY_COUNTS",
+                cause
+                        + " Send the result of the finding's query as JSON, CSV or a show() table: the key's columns, then the count.");
     }
 
     private static String text(byte[] body) throws IOException {
-        BOMInputStream in = BOMInputStream.builder().setByteArray(body).setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE).get();
+        BOMInputStream in = BOMInputStream.builder()
+                .setByteArray(body)
+                .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
+                .get();
         String charset = Objects.requireNonNullElse(in.getBOMCharsetName(), "UTF-8");
         return new String(in.readAllBytes(), charset);
     }
@@ -58,9 +69,12 @@ final class CountsTable {
 
     /** An array of rows, or one row on each line as {@code toJSON()} writes them, which leaves out a NULL field. */
     private static List<List<@Nullable String>> json(String text) throws IOException {
-        List<JsonNode> items = JSON.readerFor(JsonNode.class).<JsonNode>readValues(text).readAll();
+        List<JsonNode> items =
+                JSON.readerFor(JsonNode.class).<JsonNode>readValues(text).readAll();
         Set<String> names = new LinkedHashSet<>();
-        items.stream().sorted(Comparator.comparingInt(item -> -item.size())).forEach(item -> item.fieldNames().forEachRemaining(names::add));
+        items.stream()
+                .sorted(Comparator.comparingInt(item -> -item.size()))
+                .forEach(item -> item.fieldNames().forEachRemaining(names::add));
         if ((long) names.size() * items.size() > 100L * MOST_ROWS) {
             throw bad("The result has too many rows or columns.");
         }
@@ -68,29 +82,48 @@ final class CountsTable {
         rows.add(new ArrayList<>(names));
         for (JsonNode item : items) {
             List<@Nullable String> row = new ArrayList<>();
-            Iterable<JsonNode> cells = item.isArray() ? item : names.stream().map(item::path).toList();
-            cells.forEach(cell -> row.add(cell.isNull() || cell.isMissingNode() ? null : cell.isValueNode() ? cell.asText() : cell.toString()));
+            Iterable<JsonNode> cells =
+                    item.isArray() ? item : names.stream().map(item::path).toList();
+            cells.forEach(cell -> row.add(
+                    cell.isNull() || cell.isMissingNode()
+                            ? null
+                            : cell.isValueNode() ? cell.asText() : cell.toString()));
             rows.add(row);
         }
         return rows;
     }
 
     private static boolean isDrawn(String line) {
-        return line.strip().startsWith("|") || (line.contains("--") && RULE.matcher(line).matches());
+        return line.strip().startsWith("|")
+                || (line.contains("--") && RULE.matcher(line).matches());
     }
 
     private static List<List<@Nullable String>> drawn(String text) {
-        return text.lines().map(String::strip).filter(line -> line.contains("|") && !RULE.matcher(line).matches())
-                .<List<@Nullable String>>map(line -> new ArrayList<>(Arrays.stream(line.replaceAll("^\\||\\|$", "").split("\\|", -1)).map(String::strip).toList()))
+        return text.lines()
+                .map(String::strip)
+                .filter(line -> line.contains("|") && !RULE.matcher(line).matches())
+                .<List<@Nullable String>>map(line -> new ArrayList<>(
+                        Arrays.stream(line.replaceAll("^\\||\\|$", "").split("\\|", -1))
+                                .map(String::strip)
+                                .toList()))
                 .toList();
     }
 
     /** The separator is the one before the count, which ends each line. */
     private static List<List<@Nullable String>> separated(String text) throws IOException {
-        char separator = Stream.of('\t', ';', '|', ',').max(Comparator.comparingLong(each -> text.lines().filter(line -> line.indexOf(each) >= 0).count())).orElse(',');
-        CSVFormat format = CSVFormat.DEFAULT.builder().setDelimiter(separator).setIgnoreSurroundingSpaces(true).get();
+        char separator = Stream.of('\t', ';', '|', ',')
+                .max(Comparator.comparingLong(each ->
+                        text.lines().filter(line -> line.indexOf(each) >= 0).count()))
+                .orElse(',');
+        CSVFormat format = CSVFormat.DEFAULT
+                .builder()
+                .setDelimiter(separator)
+                .setIgnoreSurroundingSpaces(true)
+                .get();
         try (CSVParser parser = CSVParser.parse(text, format)) {
-            return parser.stream().<List<@Nullable String>>map(record -> new ArrayList<>(record.toList())).toList();
+            return parser.stream()
+                    .<List<@Nullable String>>map(record -> new ArrayList<>(record.toList()))
+                    .toList();
         }
     }
 }

@@ -28,18 +28,32 @@ public record HotKeys(List<String> configured) {
         if (columns.isEmpty()) {
             return null;
         }
-        List<Location> hot = Location.of(stage, input.shuffle(), hotTasks).stream().limit(MOST_PARTITIONS).toList();
+        List<Location> hot = Location.of(stage, input.shuffle(), hotTasks).stream()
+                .limit(MOST_PARTITIONS)
+                .toList();
         Double share = rowShare == null ? null : rounded(rowShare);
         if (hot.isEmpty()) {
-            return unplaced(columns, share, switch (input.shuffle().partitioning()) {
-                case RANGE -> "A sort's ranges are not logged, so the log cannot name the value.";
-                default -> "This stage's tasks cannot be traced to hash partitions, so the log cannot name the value.";
-            });
+            return unplaced(
+                    columns,
+                    share,
+                    switch (input.shuffle().partitioning()) {
+                        case RANGE -> "A sort's ranges are not logged, so the log cannot name the value.";
+                        default ->
+                            "This stage's tasks cannot be traced to hash partitions, so the log cannot name the value.";
+                    });
         }
         Candidates candidates = new Candidates(input, configured);
         List<HotKey.Candidate> matching = candidates.matching(hot);
         Double coincidence = matching.isEmpty() ? null : rounded(candidates.coincidence(matching.get(0), hot));
-        return new HotKey(names(columns), share, hot.stream().map(Location::range).toList(), matching, coincidence, note(columns, hot, matching, coincidence), query(columns), List.of());
+        return new HotKey(
+                names(columns),
+                share,
+                hot.stream().map(Location::range).toList(),
+                matching,
+                coincidence,
+                note(columns, hot, matching, coincidence),
+                query(columns),
+                List.of());
     }
 
     /** The key of a join that multiplies rows. Absent for a generator. */
@@ -49,24 +63,33 @@ public record HotKeys(List<String> configured) {
                 return of(stage, input, hotTasks, null);
             }
         }
-        return multiplier.keys().isEmpty() ? null : unplaced(multiplier.keys(), null, "The rows were not shuffled by this key, so the log cannot name the value.");
+        return multiplier.keys().isEmpty()
+                ? null
+                : unplaced(
+                        multiplier.keys(),
+                        null,
+                        "The rows were not shuffled by this key, so the log cannot name the value.");
     }
 
     private static HotKey unplaced(List<Column> columns, @Nullable Double share, String note) {
         return new HotKey(names(columns), share, List.of(), List.of(), null, note, query(columns), List.of());
     }
 
-    private static String note(List<Column> columns, List<Location> hot, List<HotKey.Candidate> matching, @Nullable Double coincidence) {
+    private static String note(
+            List<Column> columns, List<Location> hot, List<HotKey.Candidate> matching, @Nullable Double coincidence) {
         boolean computed = columns.stream().anyMatch(column -> column.key().computed());
         if (coincidence == null) {
-            return computed ? "The key is an expression over the column, so its values cannot be hashed from the log."
+            return computed
+                    ? "The key is an expression over the column, so its values cannot be hashed from the log."
                     : "None of the usual placeholders hashes to the hot partition, so it is probably a real value that is very common.";
         }
         HotKey.Candidate best = matching.get(0);
         boolean exact = hot.get(0).blur() == 0;
-        String note = Units.value(best.value()) + " hashes to partition " + best.partition() + (exact ? ", which is hot." : ", about where the hot one lies among those that AQE merged.")
+        String note = Units.value(best.value()) + " hashes to partition " + best.partition()
+                + (exact ? ", which is hot." : ", about where the hot one lies among those that AQE merged.")
                 + " The chance of such a match by coincidence is " + Units.percent(coincidence) + ".";
-        boolean hidden = !computed && columns.stream().anyMatch(column -> column.key().type() == null);
+        boolean hidden =
+                !computed && columns.stream().anyMatch(column -> column.key().type() == null);
         return hidden ? note + " The plan hides the key's type, so each type was tried." : note;
     }
 
@@ -76,9 +99,11 @@ public record HotKeys(List<String> configured) {
 
     private static String query(List<Column> columns) {
         Table table = Column.sourceOf(columns);
-        Function<Column, String> source = column -> Sql.identifier(table == null ? column.key().column() : column.sourceName());
+        Function<Column, String> source =
+                column -> Sql.identifier(table == null ? column.key().column() : column.sourceName());
         String keys = columns.stream().map(source).collect(Collectors.joining(", "));
-        return "SELECT " + keys + ", count(*) AS row_count FROM " + Sql.table(table) + " GROUP BY " + keys + " ORDER BY row_count DESC LIMIT 20";
+        return "SELECT " + keys + ", count(*) AS row_count FROM " + Sql.table(table) + " GROUP BY " + keys
+                + " ORDER BY row_count DESC LIMIT 20";
     }
 
     private static double rounded(double share) {

@@ -27,27 +27,49 @@ public record KeyCheck(boolean confirmed, String detail, List<HotKey.Confirmed> 
     private static final int MOST_VALUE_LENGTH = 1000;
 
     public static KeyCheck of(StageReport stage, byte[] body) {
-        Finding finding = stage.findings().stream().filter(each -> each.hotKey() != null).findFirst()
-                .orElseThrow(() -> new BadInputException("NO_HOT_KEY", "This stage has no finding with a key, so there is nothing to confirm."));
+        Finding finding = stage.findings().stream()
+                .filter(each -> each.hotKey() != null)
+                .findFirst()
+                .orElseThrow(() -> new BadInputException(
+                        "NO_HOT_KEY", "This stage has no finding with a key, so there is nothing to confirm."));
         HotKey key = Objects.requireNonNull(finding.hotKey());
         List<HotKey.Confirmed> counts = KeyCounts.read(body, key.columns());
-        List<HotKey.Confirmed> big = counts.stream().limit(TOP_ROWS).filter(count -> standsOut(count, counts, finding)).toList();
+        List<HotKey.Confirmed> big = counts.stream()
+                .limit(TOP_ROWS)
+                .filter(count -> standsOut(count, counts, finding))
+                .toList();
         if (big.isEmpty()) {
-            return refuted("No key in the result stands out from the others or has enough rows to explain the hot task. Count the data that this run read, after its filters.");
+            return refuted(
+                    "No key in the result stands out from the others or has enough rows to explain the hot task. Count the data that this run read, after its filters.");
         }
         big.forEach(KeyCheck::requireWhole);
         Shuffle shuffle = finding.site().shuffle();
-        if (shuffle == null || key.partitions().isEmpty() || shuffle.keys().stream().anyMatch(Shuffle.Key::computed)) {
-            List<HotKey.Confirmed> keys = big.stream().limit(MOST_KEYS).map(count -> readings(count).get(0)).toList();
-            return new KeyCheck(true, "Confirmed by count alone: this stage's tasks cannot be traced to a hash of the key.", keys);
+        List<Shuffle.Key> parts = shuffle == null ? List.of() : shuffle.keys();
+        if (shuffle == null
+                || key.partitions().isEmpty()
+                || shuffle.keys().stream().anyMatch(Shuffle.Key::computed)) {
+            List<HotKey.Confirmed> keys = big.stream()
+                    .limit(MOST_KEYS)
+                    .map(count -> readings(count, parts).get(0))
+                    .toList();
+            return new KeyCheck(
+                    true, "Confirmed by count alone: this stage's tasks cannot be traced to a hash of the key.", keys);
         }
         List<HotKey.Confirmed> keys = big.stream()
-                .flatMap(count -> readings(count).stream().filter(reading -> landsInHot(reading, shuffle, key)).limit(1))
-                .limit(MOST_KEYS).toList();
+                .flatMap(count -> readings(count, parts).stream()
+                        .filter(reading -> landsInHot(reading, shuffle, key))
+                        .limit(1))
+                .limit(MOST_KEYS)
+                .toList();
         if (keys.isEmpty()) {
-            return refuted("None of the biggest keys hashes to a hot partition. Count the data that this run read, after its filters, and send the values as Spark shows them.");
+            return refuted(
+                    "None of the biggest keys hashes to a hot partition. Count the data that this run read, after its filters, and send the values as Spark shows them.");
         }
-        return new KeyCheck(true, "Confirmed: " + Units.count(keys.size(), "big key") + (keys.size() == 1 ? " hashes" : " hash") + " to the stage's hot partitions.", keys);
+        return new KeyCheck(
+                true,
+                "Confirmed: " + Units.count(keys.size(), "big key") + (keys.size() == 1 ? " hashes" : " hash")
+                        + " to the stage's hot partitions.",
+                keys);
     }
 
     private static KeyCheck refuted(String detail) {
@@ -56,9 +78,13 @@ public record KeyCheck(boolean confirmed, String detail, List<HotKey.Confirmed> 
 
     /** Counts of a sample are smaller than the stage's rows, so a key may also stand out by comparison. */
     private static boolean standsOut(HotKey.Confirmed count, List<HotKey.Confirmed> all, Finding finding) {
-        long hotRows = finding.evidence().getOrDefault(Figure.WORST_TASK_ROWS, 0L) - finding.evidence().getOrDefault(Figure.MEDIAN_TASK_ROWS, 0L);
+        long hotRows = finding.evidence().getOrDefault(Figure.WORST_TASK_ROWS, 0L)
+                - finding.evidence().getOrDefault(Figure.MEDIAN_TASK_ROWS, 0L);
         boolean explainsTask = hotRows > 0 && count.rows() >= hotRows / 5;
-        return count.rows() >= all.get(0).rows() / 20 && (explainsTask || all.size() == 1 || count.rows() >= 3 * all.get(all.size() - 1).rows());
+        return count.rows() >= all.get(0).rows() / 20
+                && (explainsTask
+                        || all.size() == 1
+                        || count.rows() >= 3 * all.get(all.size() - 1).rows());
     }
 
     private static void requireWhole(HotKey.Confirmed count) {
@@ -73,18 +99,31 @@ public record KeyCheck(boolean confirmed, String detail, List<HotKey.Confirmed> 
     }
 
     /** In text, NULL, null and an empty cell can be a missing value or that very string. The hash tells which. */
-    private static List<HotKey.Confirmed> readings(HotKey.Confirmed count) {
+    private static List<HotKey.Confirmed> readings(HotKey.Confirmed count, List<Shuffle.Key> parts) {
         List<List<@Nullable String>> readings = List.of(new ArrayList<>());
-        for (String value : count.values()) {
+        for (int column = 0; column < count.values().size(); column++) {
+            String value = plain(
+                    count.values().get(column),
+                    column < parts.size() ? parts.get(column).type() : null);
             boolean mayBeNull = value != null && value.matches("(?i)|null|none|nan|\\\\N|<NA>");
             List<@Nullable String> meanings = mayBeNull ? Arrays.asList(null, value) : Collections.singletonList(value);
-            readings = readings.stream().flatMap(start -> meanings.stream().map(meaning -> {
-                List<@Nullable String> longer = new ArrayList<>(start);
-                longer.add(meaning);
-                return longer;
-            })).limit(MOST_READINGS).toList();
+            readings = readings.stream()
+                    .flatMap(start -> meanings.stream().map(meaning -> {
+                        List<@Nullable String> longer = new ArrayList<>(start);
+                        longer.add(meaning);
+                        return longer;
+                    }))
+                    .limit(MOST_READINGS)
+                    .toList();
         }
-        return readings.stream().map(values -> new HotKey.Confirmed(values, count.rows())).toList();
+        return readings.stream()
+                .map(values -> new HotKey.Confirmed(values, count.rows()))
+                .toList();
+    }
+
+    /** In pandas, one NULL turns a column of whole numbers into floats. */
+    private static @Nullable String plain(@Nullable String value, @Nullable String type) {
+        return value != null && type != null && type.endsWith("int") ? value.replaceFirst("\\.0+$", "") : value;
     }
 
     private static boolean landsInHot(HotKey.Confirmed count, Shuffle shuffle, HotKey key) {
@@ -93,9 +132,16 @@ public record KeyCheck(boolean confirmed, String detail, List<HotKey.Confirmed> 
             String type = shuffle.keys().get(column).type();
             String value = count.values().get(column);
             List<String> types = type == null ? Partitioner.HIDDEN_TYPES : List.of(type);
-            hashes = hashes.stream().flatMap(seed -> types.stream().map(each -> Partitioner.hash(value, each, seed))).filter(Objects::nonNull).distinct().limit(MOST_READINGS).toList();
+            hashes = hashes.stream()
+                    .flatMap(seed -> types.stream().map(each -> Partitioner.hash(value, each, seed)))
+                    .filter(Objects::nonNull)
+                    .distinct()
+                    .limit(MOST_READINGS)
+                    .toList();
         }
-        return hashes.stream().map(hash -> Partitioner.partition(hash, shuffle.partitions()))
-                .anyMatch(partition -> key.partitions().stream().anyMatch(hot -> hot.from() <= partition && partition <= hot.to()));
+        return hashes.stream()
+                .map(hash -> Partitioner.partition(hash, shuffle.partitions()))
+                .anyMatch(partition ->
+                        key.partitions().stream().anyMatch(hot -> hot.from() <= partition && partition <= hot.to()));
     }
 }

@@ -22,18 +22,29 @@ final class KeyCounts {
     /** The biggest first. Columns are found by name where there is a header, else the count is last. */
     static List<HotKey.Confirmed> read(byte[] body, List<String> columns) {
         List<List<@Nullable String>> rows = CountsTable.read(body);
-        int header = IntStream.range(0, rows.size()).filter(at -> names(rows.get(at)).stream().anyMatch(COUNT_NAME.asMatchPredicate())).findFirst().orElse(-1);
+        int header = IntStream.range(0, rows.size())
+                .filter(at -> names(rows.get(at)).stream().anyMatch(COUNT_NAME.asMatchPredicate()))
+                .findFirst()
+                .orElse(-1);
         List<String> names = header < 0 ? List.of() : names(rows.get(header));
         List<HotKey.Confirmed> counts = new ArrayList<>();
         for (int at = header + 1; at < rows.size(); at++) {
             List<@Nullable String> row = rows.get(at);
-            if (row.stream().allMatch(cell -> cell == null || cell.isBlank()) || (header >= 0 && names(row).equals(names))) {
+            if (row.stream().allMatch(cell -> cell == null || cell.isBlank())
+                    || (header >= 0 && names(row).equals(names))) {
                 continue;
             }
-            int countAt = header < 0 ? row.size() - 1 : IntStream.range(0, names.size()).filter(place -> COUNT_NAME.matcher(names.get(place)).matches()).max().orElseThrow();
+            int countAt = header < 0
+                    ? row.size() - 1
+                    : IntStream.range(0, names.size())
+                            .filter(place ->
+                                    COUNT_NAME.matcher(names.get(place)).matches())
+                            .max()
+                            .orElseThrow();
             Long count = countAt < row.size() ? count(row.get(countAt)) : null;
             if (header >= 0 && row.size() != names.size()) {
-                throw CountsTable.bad("Row " + (at - header) + " has " + row.size() + " cells, and the header has " + names.size() + ".");
+                throw CountsTable.bad("Row " + (at - header) + " has " + row.size() + " cells, and the header has "
+                        + names.size() + ".");
             }
             if (count != null) {
                 counts.add(new HotKey.Confirmed(values(row, names, columns, countAt), count));
@@ -49,18 +60,27 @@ final class KeyCounts {
     }
 
     private static List<String> names(List<@Nullable String> row) {
-        return row.stream().map(cell -> cell == null ? "" : cell.strip().toLowerCase(Locale.ROOT)).toList();
+        return row.stream()
+                .map(cell -> cell == null ? "" : cell.strip().toLowerCase(Locale.ROOT))
+                .toList();
     }
 
     /** The query may use the table's own names for the columns, so their place decides where the names do not. */
-    private static List<@Nullable String> values(List<@Nullable String> row, List<String> names, List<String> columns, int countAt) {
-        int[] places = columns.stream().mapToInt(column -> names.indexOf(column.toLowerCase(Locale.ROOT))).toArray();
+    private static List<@Nullable String> values(
+            List<@Nullable String> row, List<String> names, List<String> columns, int countAt) {
+        int[] places = columns.stream()
+                .mapToInt(column -> names.indexOf(column.toLowerCase(Locale.ROOT)))
+                .toArray();
         if (Arrays.stream(places).anyMatch(place -> place < 0)) {
             // A spreadsheet or pandas adds columns that have no name.
-            places = IntStream.range(0, row.size()).filter(at -> at != countAt && (names.isEmpty() || !names.get(at).isEmpty())).toArray();
+            places = IntStream.range(0, row.size())
+                    .filter(at ->
+                            at != countAt && (names.isEmpty() || !names.get(at).isEmpty()))
+                    .toArray();
         }
         if (places.length != columns.size()) {
-            throw CountsTable.bad("The key has " + Units.count(columns.size(), "column") + " (" + Units.list(columns) + "), and the result has " + places.length + " besides the count.");
+            throw CountsTable.bad("The key has " + Units.count(columns.size(), "column") + " (" + Units.list(columns)
+                    + "), and the result has " + places.length + " besides the count.");
         }
         List<@Nullable String> values = new ArrayList<>();
         Arrays.stream(places).forEach(place -> values.add(row.get(place)));

@@ -34,12 +34,20 @@ record Location(int task, double centre, double blur, double merged, int partiti
         }
         Tasks tasks = stage.tasks();
         // Before Spark 3.3 a retry numbers its few tasks from 0. Any higher number shows that these are partition ids.
-        boolean retryWithIds = stage.attempt() > 0 && IntStream.range(0, tasks.size()).anyMatch(row -> tasks.partition(row) >= planned);
-        boolean oneEach = shuffle.read() == Shuffle.Read.UNCHANGED ? planned == partitions || retryWithIds : shuffle.read() == Shuffle.Read.COALESCED && planned == partitions;
+        boolean retryWithIds = stage.attempt() > 0
+                && IntStream.range(0, tasks.size()).anyMatch(row -> tasks.partition(row) >= planned);
+        boolean oneEach = shuffle.read() == Shuffle.Read.UNCHANGED
+                ? planned == partitions || retryWithIds
+                : shuffle.read() == Shuffle.Read.COALESCED && planned == partitions;
         if (oneEach) {
-            return Arrays.stream(hotTasks).filter(task -> task < partitions).mapToObj(task -> new Location(task, task, 0, 0, partitions)).toList();
+            return Arrays.stream(hotTasks)
+                    .filter(task -> task < partitions)
+                    .mapToObj(task -> new Location(task, task, 0, 0, partitions))
+                    .toList();
         }
-        return shuffle.read() == Shuffle.Read.COALESCED && stage.attempt() == 0 ? coalesced(stage, partitions, planned, hotTasks) : List.of();
+        return shuffle.read() == Shuffle.Read.COALESCED && stage.attempt() == 0
+                ? coalesced(stage, partitions, planned, hotTasks)
+                : List.of();
     }
 
     /** Hashing fills the other partitions evenly, so the data before and after a hot task says how many lie there. */
@@ -47,7 +55,8 @@ record Location(int task, double centre, double blur, double merged, int partiti
         Tasks tasks = stage.tasks();
         Set<Integer> hot = Arrays.stream(hotTasks).boxed().collect(Collectors.toSet());
         NavigableMap<Integer, Long> ordinary = new TreeMap<>();
-        IntStream.range(0, tasks.size()).filter(row -> tasks.outcome(row) == Outcome.SUCCESS && !hot.contains(tasks.partition(row)))
+        IntStream.range(0, tasks.size())
+                .filter(row -> tasks.outcome(row) == Outcome.SUCCESS && !hot.contains(tasks.partition(row)))
                 .forEach(row -> ordinary.put(tasks.partition(row), tasks.known(Metric.SHUFFLE_READ_BYTES, row)));
         double total = (double) sum(ordinary);
         if (total == 0 || ordinary.size() + hot.size() != planned || planned > partitions) {
@@ -57,10 +66,13 @@ record Location(int task, double centre, double blur, double merged, int partiti
         // AQE joins a remainder under its minimum size to a neighbour, which can be the hot partition.
         long leastBytes = stage.settings().bytes("spark.sql.adaptive.coalescePartitions.minPartitionSize", 1, Units.MB);
         double merged = Math.min(leastBytes, total / ordinary.size()) / partitionBytes;
-        return Arrays.stream(hotTasks).mapToObj(task -> {
-            double centre = sum(ordinary.headMap(task)) / partitionBytes + hot.stream().filter(other -> other < task).count();
-            return new Location(task, centre, 1.5 + partitions / 200.0, merged, partitions);
-        }).toList();
+        return Arrays.stream(hotTasks)
+                .mapToObj(task -> {
+                    double centre = sum(ordinary.headMap(task)) / partitionBytes
+                            + hot.stream().filter(other -> other < task).count();
+                    return new Location(task, centre, 1.5 + partitions / 200.0, merged, partitions);
+                })
+                .toList();
     }
 
     private static long sum(Map<Integer, Long> bytes) {
@@ -68,7 +80,8 @@ record Location(int task, double centre, double blur, double merged, int partiti
     }
 
     HotKey.HotPartition range() {
-        return new HotKey.HotPartition(task, (int) Math.max(0, Math.ceil(centre - blur - merged)), (int) Math.min(partitions - 1.0, Math.floor(centre + blur + merged)));
+        return new HotKey.HotPartition(task, (int) Math.max(0, Math.ceil(centre - blur - merged)), (int)
+                Math.min(partitions - 1.0, Math.floor(centre + blur + merged)));
     }
 
     /** How well a partition fits, from 1 at the centre to 0 outside the range. */

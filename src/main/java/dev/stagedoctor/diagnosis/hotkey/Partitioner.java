@@ -40,7 +40,8 @@ final class Partitioner {
         try {
             return switch (family(type)) {
                 case "string" -> Murmur3.ofBytes(value.getBytes(StandardCharsets.UTF_8), seed);
-                case "boolean" -> value.matches("(?i)true|false") ? Murmur3.ofInt(Boolean.parseBoolean(value) ? 1 : 0, seed) : null;
+                case "boolean" ->
+                    value.matches("(?i)true|false") ? Murmur3.ofInt(Boolean.parseBoolean(value) ? 1 : 0, seed) : null;
                 case "int" -> Murmur3.ofInt(number(value).intValueExact(), seed);
                 case "bigint" -> Murmur3.ofLong(number(value).longValueExact(), seed);
                 case "date" -> Murmur3.ofInt((int) LocalDate.parse(value).toEpochDay(), seed);
@@ -78,7 +79,9 @@ final class Partitioner {
     /** A time with no offset is taken as UTC: the session's zone is not among the settings that are kept. */
     private static long micros(String value) {
         String iso = value.contains(":") ? value.replace(' ', 'T') : value + "T00:00";
-        Instant time = iso.matches(".*T.*[Z+-].*") ? OffsetDateTime.parse(iso).toInstant() : LocalDateTime.parse(iso).toInstant(ZoneOffset.UTC);
+        Instant time = iso.matches(".*T.*[Z+-].*")
+                ? OffsetDateTime.parse(iso).toInstant()
+                : LocalDateTime.parse(iso).toInstant(ZoneOffset.UTC);
         return Math.multiplyExact(time.getEpochSecond(), 1_000_000) + time.get(ChronoField.MICRO_OF_SECOND);
     }
 
@@ -87,7 +90,11 @@ final class Partitioner {
         if (!digits.matches()) {
             return null;
         }
-        BigInteger unscaled = number(value).setScale(Integer.parseInt(digits.group(2)), RoundingMode.UNNECESSARY).unscaledValue();
-        return Integer.parseInt(digits.group(1)) <= LONG_DIGITS ? Murmur3.ofLong(unscaled.longValueExact(), seed) : Murmur3.ofBytes(unscaled.toByteArray(), seed);
+        BigInteger unscaled = number(value)
+                .setScale(Integer.parseInt(digits.group(2)), RoundingMode.UNNECESSARY)
+                .unscaledValue();
+        return Integer.parseInt(digits.group(1)) <= LONG_DIGITS
+                ? Murmur3.ofLong(unscaled.longValueExact(), seed)
+                : Murmur3.ofBytes(unscaled.toByteArray(), seed);
     }
 }

@@ -17,13 +17,29 @@ record Placeholder(@Nullable String value, double weight) {
     private static final double CONFIGURED = 20;
 
     private static final List<Placeholder> TEXTS = Stream.of(
-            weighing(15, ""),
-            weighing(8, "unknown", "N/A"),
-            weighing(4, "UNKNOWN", "Unknown", "n/a", "null", "NULL", "0", "-1"),
-            weighing(1, "none", "None", "NA", "-", " ", "undefined", "default", "00000000-0000-0000-0000-000000000000", "1970-01-01", "9999-12-31"))
-            .flatMap(Function.identity()).toList();
-    private static final List<Placeholder> NUMBERS = Stream.concat(weighing(15, "0", "-1"), weighing(1, "1", "-99", "-999", "-9999", "9999")).toList();
-    private static final List<Placeholder> DATES = Stream.concat(weighing(10, "1970-01-01", "9999-12-31"), weighing(2, "1900-01-01", "0001-01-01")).toList();
+                    weighing(15, ""),
+                    weighing(8, "unknown", "N/A"),
+                    weighing(4, "UNKNOWN", "Unknown", "n/a", "null", "NULL", "0", "-1"),
+                    weighing(
+                            1,
+                            "none",
+                            "None",
+                            "NA",
+                            "-",
+                            " ",
+                            "undefined",
+                            "default",
+                            "00000000-0000-0000-0000-000000000000",
+                            "1970-01-01",
+                            "9999-12-31"))
+            .flatMap(Function.identity())
+            .toList();
+    private static final List<Placeholder> NUMBERS = Stream.concat(
+                    weighing(15, "0", "-1"), weighing(1, "1", "-99", "-999", "-9999", "9999"))
+            .toList();
+    private static final List<Placeholder> DATES = Stream.concat(
+                    weighing(10, "1970-01-01", "9999-12-31"), weighing(2, "1900-01-01", "0001-01-01"))
+            .toList();
     private static final List<Placeholder> FLAGS = weighing(15, "false", "true").toList();
 
     private static Stream<Placeholder> weighing(double weight, String... values) {
@@ -32,12 +48,14 @@ record Placeholder(@Nullable String value, double weight) {
 
     /** Without NULL, which has no type. Some may not be of the type, and then have no hash. */
     static List<Placeholder> of(String type, List<String> configured) {
-        List<Placeholder> usual = switch (Partitioner.family(type)) {
-            case "string" -> TEXTS;
-            case "date", "timestamp" -> DATES;
-            case "boolean" -> FLAGS;
-            default -> NUMBERS;
-        };
-        return Stream.concat(configured.stream().map(value -> new Placeholder(value, CONFIGURED)), usual.stream()).toList();
+        List<Placeholder> usual =
+                switch (Partitioner.family(type)) {
+                    case "string" -> TEXTS;
+                    case "date", "timestamp" -> DATES;
+                    case "boolean" -> FLAGS;
+                    default -> NUMBERS;
+                };
+        return Stream.concat(configured.stream().map(value -> new Placeholder(value, CONFIGURED)), usual.stream())
+                .toList();
     }
 }

@@ -16,7 +16,7 @@ final class Calls {
 
     private static final Site.Call UNREADABLE = new Site.Call("user_function", null, false, null, List.of());
 
- private Calls() {}
+    private Calls() {}
 
     static List<Site.Call> functions(PlanNode node) {
         NodeKind kind = NodeKind.of(node);
@@ -39,23 +39,32 @@ final class Calls {
         boolean distinct = arguments.startsWith("distinct ");
         // Spark prints the buffer offsets of collect_list and its kin as two more arguments.
         String argument = arguments.replaceFirst("^distinct ", "").replaceFirst(", 0, 0$", "");
-        String column = argument.equals("1") && name.group(1).equals("count") ? "*" : PlanText.isAttribute(argument) ? PlanText.nameOf(argument) : null;
+        String column = argument.equals("1") && name.group(1).equals("count")
+                ? "*"
+                : PlanText.isAttribute(argument) ? PlanText.nameOf(argument) : null;
         boolean filtered = text.contains(" FILTER (");
-return new Site.Call(name.group(1), filtered ? null : column, distinct, frame(text), filtered ? List.of() : fields(argument));
-}
-
-/** Spark prints {@code struct(a, b)} with each field's name before its column. */
-private static List<String> fields(String argument) {
-    List<String> parts = argument.startsWith("struct(") ? PlanText.split(PlanText.after(argument, "struct("), ", ") : List.of();
-    List<String> fields = new ArrayList<>();
-    for (int at = 0; at + 1 < parts.size(); at += 2) {
-        if (!PlanText.isAttribute(parts.get(at + 1)) || !PlanText.nameOf(parts.get(at + 1)).equals(parts.get(at))) {
-            return List.of();
-        }
-        fields.add(parts.get(at));
+        return new Site.Call(
+                name.group(1),
+                filtered ? null : column,
+                distinct,
+                frame(text),
+                filtered ? List.of() : fields(argument));
     }
-    return parts.size() % 2 == 0 ? fields : List.of();
-}
+
+    /** Spark prints {@code struct(a, b)} with each field's name before its column. */
+    private static List<String> fields(String argument) {
+        List<String> parts =
+                argument.startsWith("struct(") ? PlanText.split(PlanText.after(argument, "struct("), ", ") : List.of();
+        List<String> fields = new ArrayList<>();
+        for (int at = 0; at + 1 < parts.size(); at += 2) {
+            if (!PlanText.isAttribute(parts.get(at + 1))
+                    || !PlanText.nameOf(parts.get(at + 1)).equals(parts.get(at))) {
+                return List.of();
+            }
+            fields.add(parts.get(at));
+        }
+        return parts.size() % 2 == 0 ? fields : List.of();
+    }
 
     private static Site.@Nullable Frame frame(String call) {
         if (!call.contains(WINDOW_SPEC)) {
@@ -76,9 +85,14 @@ private static List<String> fields(String argument) {
                 .filter(argument -> argument.endsWith(" NULLS FIRST]") || argument.endsWith(" NULLS LAST]"))
                 .flatMap(argument -> PlanText.expressions(PlanText.unwrap(argument)).stream())
                 .toList();
-        List<Site.Order> orders = ordering.stream().map(ORDER::matcher).filter(Matcher::matches)
+        List<Site.Order> orders = ordering.stream()
+                .map(ORDER::matcher)
+                .filter(Matcher::matches)
                 .filter(order -> !order.group(1).startsWith("_w"))
-                .map(order -> new Site.Order(order.group(1), order.group(2).equals("DESC"), order.group(3).equals("FIRST")))
+                .map(order -> new Site.Order(
+                        order.group(1),
+                        order.group(2).equals("DESC"),
+                        order.group(3).equals("FIRST")))
                 .toList();
         return orders.size() == ordering.size() ? orders : List.of();
     }

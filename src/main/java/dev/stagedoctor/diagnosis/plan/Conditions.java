@@ -66,7 +66,8 @@ public final class Conditions {
 
     private static boolean excludes(String conjunct, String attribute, String value) {
         if (conjunct.startsWith("NOT " + attribute + " IN (")) {
-            return Arrays.asList(PlanText.after(conjunct, " IN (").split(",", -1)).contains(value);
+            return Arrays.asList(PlanText.after(conjunct, " IN (").split(",", -1))
+                    .contains(value);
         }
         if (conjunct.startsWith(attribute + " ") && value.matches("-?\\d+(\\.\\d+)?")) {
             Matcher comparison = COMPARISON.matcher(conjunct.substring(attribute.length() + 1));

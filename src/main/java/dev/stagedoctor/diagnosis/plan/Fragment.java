@@ -38,7 +38,9 @@ record Fragment(@Nullable PlanNode output, List<PlanNode> nodes, List<Edge> inpu
     private void take(PlanNode node, Deque<PlanNode> ancestors, List<Fragment> fragments) {
         switch (NodeKind.of(node)) {
             case SHUFFLE -> {
-                inputs.add(new Edge(node, List.copyOf(ancestors)));
+                if (!isBroadcast(node, ancestors)) {
+                    inputs.add(new Edge(node, List.copyOf(ancestors)));
+                }
                 start(node, node.children(), fragments);
             }
             case SIDE_JOB -> start(null, node.children(), fragments);
@@ -49,6 +51,16 @@ record Fragment(@Nullable PlanNode output, List<PlanNode> nodes, List<Edge> inpu
                 ancestors.pop();
             }
         }
+    }
+
+    /** Databricks broadcasts between executors, through a shuffle to one partition that every task reads. */
+    private static boolean isBroadcast(PlanNode exchange, Deque<PlanNode> ancestors) {
+        return exchange.text().contains("SinglePartition")
+                && ancestors.stream()
+                        .filter(node ->
+                                NodeKind.of(node) != NodeKind.WRAPPER && NodeKind.of(node) != NodeKind.ADAPTIVE_READ)
+                        .limit(1)
+                        .anyMatch(node -> node.name().contains("Broadcast"));
     }
 
     /** The accumulators that a stage running this fragment updates. A shuffle's are split between its two ends. */

@@ -30,10 +30,20 @@ public final class Input {
         String arguments = found ? PlanText.inside(text, scheme.end() - 1) : "";
         Shuffle.Partitioning partitioning = partitioning(found ? scheme.group(1) : text);
         Matcher count = COUNT.matcher(arguments);
-        int partitions = count.find() ? Integer.parseInt(count.group(1)) : partitioning == Shuffle.Partitioning.SINGLE ? 1 : 0;
+        int partitions =
+                count.find() ? Integer.parseInt(count.group(1)) : partitioning == Shuffle.Partitioning.SINGLE ? 1 : 0;
         columns = Lineage.columns(arguments, edge.exchange());
-        consumer = edge.ancestors().stream().filter(node -> reliesOnPartitioning(node, partitioning)).findFirst().orElse(null);
-        shuffle = new Shuffle(partitioning, Column.keys(columns), partitions, origin(text), read(), metrics.mapTasks(edge.exchange()));
+        consumer = edge.ancestors().stream()
+                .filter(node -> reliesOnPartitioning(node, partitioning))
+                .findFirst()
+                .orElse(null);
+        shuffle = new Shuffle(
+                partitioning,
+                Column.keys(columns),
+                partitions,
+                origin(text),
+                read(),
+                metrics.mapTasks(edge.exchange()));
     }
 
     private static Shuffle.Partitioning partitioning(String scheme) {
@@ -47,10 +57,14 @@ public final class Input {
     }
 
     private boolean reliesOnPartitioning(PlanNode node, Shuffle.Partitioning partitioning) {
-        boolean needsOne = needsPartitioning(node) || (NodeKind.of(node) == NodeKind.SORT && partitioning == Shuffle.Partitioning.RANGE);
+        boolean needsOne = needsPartitioning(node)
+                || (NodeKind.of(node) == NodeKind.SORT && partitioning == Shuffle.Partitioning.RANGE);
         // Under an operator's own shuffle an aggregate's text may use other ids; a user's shuffle must prove the link.
-        return needsOne && (edge.exchange().text().contains("ENSURE_REQUIREMENTS") || partitioning == Shuffle.Partitioning.SINGLE
-                || (!columns.isEmpty() && node.text().contains(columns.get(0).attribute())));
+        return needsOne
+                && (edge.exchange().text().contains("ENSURE_REQUIREMENTS")
+                        || partitioning == Shuffle.Partitioning.SINGLE
+                        || (!columns.isEmpty()
+                                && node.text().contains(columns.get(0).attribute())));
     }
 
     static boolean needsPartitioning(PlanNode node) {
@@ -66,11 +80,14 @@ public final class Input {
         if (text.contains(", REBALANCE_PARTITIONS")) {
             return Shuffle.Origin.REBALANCE;
         }
-        if (text.contains(", REPARTITION_BY_NUM") || text.contains(", REPARTITION_WITH_NUM") || text.contains("RoundRobin")) {
+        if (text.contains(", REPARTITION_BY_NUM")
+                || text.contains(", REPARTITION_WITH_NUM")
+                || text.contains("RoundRobin")) {
             return Shuffle.Origin.REPARTITION_BY_NUMBER;
         }
         // Spark 3.0 and older do not print the origin.
-        boolean forOperator = text.contains("ENSURE_REQUIREMENTS") || (consumer != null && !text.contains(", REPARTITION"));
+        boolean forOperator =
+                text.contains("ENSURE_REQUIREMENTS") || (consumer != null && !text.contains(", REPARTITION"));
         return forOperator ? Shuffle.Origin.OPERATOR : Shuffle.Origin.REPARTITION_BY_COLUMN;
     }
 
@@ -82,11 +99,13 @@ public final class Input {
         if (reader.text().endsWith("local")) {
             return Shuffle.Read.LOCAL;
         }
-        boolean split = reader.text().contains("skewed") || (consumer != null && consumer.name().contains("skew=true"));
+        boolean split = reader.text().contains("skewed")
+                || (consumer != null && consumer.name().contains("skew=true"));
         return split ? Shuffle.Read.SPLIT : Shuffle.Read.COALESCED;
     }
 
-    @Nullable PlanNode adaptiveRead() {
+    @Nullable
+    PlanNode adaptiveRead() {
         return edge.ancestors().stream()
                 .filter(node -> NodeKind.of(node) != NodeKind.WRAPPER)
                 .findFirst()
@@ -136,12 +155,18 @@ public final class Input {
         Long id = edge.exchange().metrics().get(metric);
         if (id == null && !edge.ancestors().isEmpty()) {
             // Photon keeps the reader's metrics on a node of their own, right above.
-            id = edge.ancestors().stream().limit(5).map(node -> node.metrics().get(metric)).filter(Objects::nonNull).findFirst().orElse(null);
+            id = edge.ancestors().stream()
+                    .limit(5)
+                    .map(node -> node.metrics().get(metric))
+                    .filter(Objects::nonNull)
+                    .findFirst()
+                    .orElse(null);
         }
         return id == null ? 0 : accumulators.getOrDefault(id, 0L);
     }
 
-    @Nullable PlanNode consumer() {
+    @Nullable
+    PlanNode consumer() {
         return consumer;
     }
 

@@ -36,13 +36,24 @@ final class Joins {
         Join.Strategy strategy = strategy(node);
         Join.Side left = side(node, Join.Position.LEFT, metrics);
         Join.Side right = side(node, Join.Position.RIGHT, metrics);
-        boolean extraCondition = arguments.stream().skip(isKeyed(strategy) ? 3 : 0).anyMatch(argument -> !FLAG.matcher(argument).matches() && !TYPES.containsKey(argument));
+        boolean extraCondition = arguments.stream()
+                .skip(isKeyed(strategy) ? 3 : 0)
+                .anyMatch(argument -> !FLAG.matcher(argument).matches() && !TYPES.containsKey(argument));
         boolean shuffled = strategy == Join.Strategy.SORT_MERGE || strategy == Join.Strategy.SHUFFLED_HASH;
         Join.Position small = shuffled ? broadcastable(type, left, right, settings) : null;
         Long smallBytes = small == null ? null : (small == Join.Position.LEFT ? left : right).bytes();
         // A fifth more, so that the join stays a broadcast as the table grows.
         Long threshold = smallBytes == null ? null : (smallBytes * 6 / 5 / Units.MB + 1) * Units.MB;
-        return new Join(strategy, type, left, right, extraCondition, node.name().contains("skew=true"), partitioningReused, small, threshold);
+        return new Join(
+                strategy,
+                type,
+                left,
+                right,
+                extraCondition,
+                node.name().contains("skew=true"),
+                partitioningReused,
+                small,
+                threshold);
     }
 
     static Join.Type type(PlanNode node) {
@@ -60,7 +71,8 @@ final class Joins {
         List<String> arguments = PlanText.arguments(node.text());
         int index = position.ordinal();
         return isKeyed(strategy(node)) && index < arguments.size()
-                ? Lineage.columns(PlanText.unwrap(arguments.get(index)), node.children().get(index))
+                ? Lineage.columns(
+                        PlanText.unwrap(arguments.get(index)), node.children().get(index))
                 : List.of();
     }
 
@@ -81,27 +93,36 @@ final class Joins {
 
     private static Join.Side side(PlanNode join, Join.Position position, PlanMetrics metrics) {
         PlanNode source = join.children().get(position.ordinal());
-        while (source.children().size() == 1 && EnumSet.of(NodeKind.WRAPPER, NodeKind.SORT, NodeKind.ADAPTIVE_READ).contains(NodeKind.of(source))) {
+        while (source.children().size() == 1
+                && EnumSet.of(NodeKind.WRAPPER, NodeKind.SORT, NodeKind.ADAPTIVE_READ)
+                        .contains(NodeKind.of(source))) {
             source = source.children().get(0);
         }
         boolean shuffle = NodeKind.of(source) == NodeKind.SHUFFLE;
         Long rows = metrics.value(source, shuffle ? SqlMetric.SHUFFLE_RECORDS_WRITTEN : SqlMetric.OUTPUT_ROWS);
-        boolean forJoin = shuffle && !source.text().contains(", REPARTITION") && !source.text().contains(", REBALANCE");
+        boolean forJoin = shuffle
+                && !source.text().contains(", REPARTITION")
+                && !source.text().contains(", REBALANCE");
         List<Column> keys = keys(join, position);
-        return new Join.Side(Column.tableOf(keys), Column.keys(keys), metrics.value(source, SqlMetric.DATA_SIZE), rows, forJoin);
+        return new Join.Side(
+                Column.tableOf(keys), Column.keys(keys), metrics.value(source, SqlMetric.DATA_SIZE), rows, forJoin);
     }
 
-    private static Join.@Nullable Position broadcastable(Join.Type type, Join.Side left, Join.Side right, Settings settings) {
-        long heap = Math.min(settings.bytes("spark.executor.memory", Units.MB, Units.GB), settings.bytes("spark.driver.memory", Units.MB, Units.GB));
+    private static Join.@Nullable Position broadcastable(
+            Join.Type type, Join.Side left, Join.Side right, Settings settings) {
+        long heap = Math.min(
+                settings.bytes("spark.executor.memory", Units.MB, Units.GB),
+                settings.bytes("spark.driver.memory", Units.MB, Units.GB));
         long limit = Math.min(MAX_BROADCAST_BYTES, heap / HEAP_PER_BROADCAST_BYTE);
         long leftBytes = Objects.requireNonNullElse(left.bytes(), Long.MAX_VALUE);
         long rightBytes = Objects.requireNonNullElse(right.bytes(), Long.MAX_VALUE);
-        Join.Position legal = switch (type) {
-            case INNER, CROSS -> leftBytes < rightBytes ? Join.Position.LEFT : Join.Position.RIGHT;
-            case RIGHT_OUTER -> Join.Position.LEFT;
-            case FULL_OUTER -> null;
-            default -> Join.Position.RIGHT;
-        };
+        Join.Position legal =
+                switch (type) {
+                    case INNER, CROSS -> leftBytes < rightBytes ? Join.Position.LEFT : Join.Position.RIGHT;
+                    case RIGHT_OUTER -> Join.Position.LEFT;
+                    case FULL_OUTER -> null;
+                    default -> Join.Position.RIGHT;
+                };
         return (legal == Join.Position.LEFT ? leftBytes : rightBytes) <= limit ? legal : null;
     }
 }

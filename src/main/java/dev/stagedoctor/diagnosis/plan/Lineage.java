@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 /** Follows a key expression down to the scan that supplies it, for its name, type and table. */
 final class Lineage {
     private static final Pattern ORDERING = Pattern.compile(" (ASC|DESC)( NULLS (FIRST|LAST))?$");
-    private static final Pattern CAST = Pattern.compile("(?:ansi_|gpu)?cast\\((.+) as ([a-z_]+(?:\\(\\d+(?:,\\d+)?\\))?)\\)");
+    private static final Pattern CAST =
+            Pattern.compile("(?:ansi_|gpu)?cast\\((.+) as ([a-z_]+(?:\\(\\d+(?:,\\d+)?\\))?)\\)");
     private static final Pattern NORMALIZED =
             Pattern.compile("(?:gpu)?knownfloatingpointnormalized\\((?:gpu)?normalizenanandzero\\((.+)\\)\\)");
     private static final Pattern GENERATED_NAME = Pattern.compile("_(w\\d+|groupingexpression|expr\\d*)#.*");
@@ -44,10 +45,13 @@ final class Lineage {
         Matcher cast = CAST.matcher(expression);
         if (cast.matches() && PlanText.isAttribute(cast.group(1))) {
             Column column = attribute(cast.group(1), under, renames);
-            return rekey(column, column.key().column(), cast.group(2), column.key().computed());
+            return rekey(
+                    column, column.key().column(), cast.group(2), column.key().computed());
         }
         // Literals are printed unquoted and can look like a column, so only one that a scan supplies is named.
-        return PlanText.SIMPLE_ATTRIBUTE.matcher(expression).results()
+        return PlanText.SIMPLE_ATTRIBUTE
+                .matcher(expression)
+                .results()
                 .filter(match -> find(under, node -> Scans.supplies(node, match.group())) != null)
                 .findFirst()
                 .map(match -> attribute(match.group(), under, renames))
@@ -67,7 +71,8 @@ final class Lineage {
         if (origin == null || renames == MAX_RENAMES) {
             return opaque;
         }
-        List<String> before = PlanText.split(PlanText.after(origin.text().substring(0, aliasEnd(origin, attribute)), "["), ", ");
+        List<String> before =
+                PlanText.split(PlanText.after(origin.text().substring(0, aliasEnd(origin, attribute)), "["), ", ");
         Column source = before.isEmpty() ? opaque : trace(before.get(before.size() - 1), origin, renames + 1);
         if (GENERATED_NAME.matcher(attribute).matches()) {
             return new Column(source.key(), attribute, source.table(), source.sourceName());
@@ -80,7 +85,8 @@ final class Lineage {
     }
 
     private static Column rekey(Column column, String name, @Nullable String type, boolean computed) {
-        return new Column(new Shuffle.Key(name, type, computed), column.attribute(), column.table(), column.sourceName());
+        return new Column(
+                new Shuffle.Key(name, type, computed), column.attribute(), column.table(), column.sourceName());
     }
 
     /** Where the expression that the node names as this attribute ends, or -1. */

@@ -28,7 +28,20 @@ enum NodeKind {
 
     /** The first match wins. */
     private static final List<Map.Entry<NodeKind, List<String>>> NAMES = List.of(
-            Map.entry(WRAPPER, List.of("Codegen", "InputAdapter", "Stage", "ReusedExchange", "ExchangeSource", "AdaptiveSparkPlan", "ToRow", "ToColumnar", "ShuffleCoalesce", "CoalesceBatches", "InputIterator")),
+            Map.entry(
+                    WRAPPER,
+                    List.of(
+                            "Codegen",
+                            "InputAdapter",
+                            "Stage",
+                            "ReusedExchange",
+                            "ExchangeSource",
+                            "AdaptiveSparkPlan",
+                            "ToRow",
+                            "ToColumnar",
+                            "ShuffleCoalesce",
+                            "CoalesceBatches",
+                            "InputIterator")),
             Map.entry(SIDE_JOB, List.of("BroadcastExchange", "Subquery")),
             Map.entry(SHUFFLE, List.of("Exchange")),
             Map.entry(ADAPTIVE_READ, List.of("ShuffleRead")),
@@ -48,15 +61,19 @@ enum NodeKind {
     private static final Map<String, NodeKind> BY_NAME = new ConcurrentHashMap<>();
 
     static NodeKind of(PlanNode node) {
-        String name = baseName(node);
-        NodeKind kind = BY_NAME.get(name);
+        if (node.name().startsWith("Scan ")) {
+            return SCAN;
+        }
+        NodeKind kind = BY_NAME.get(node.name());
         if (kind == null) {
-            kind = classify(name);
-            if (BY_NAME.size() < CACHED_NAMES) {
-                BY_NAME.put(name, kind);
+            kind = classify(baseName(node));
+            kind = kind == OTHER && node.name().contains("InsertInto") ? WRITE : kind;
+            // A scan's name holds its table, which must not outlive the run.
+            if (kind != SCAN && kind != CACHE && node.name().length() < 50 && BY_NAME.size() < CACHED_NAMES) {
+                BY_NAME.put(node.name(), kind);
             }
         }
-        return kind == OTHER && node.name().contains("InsertInto") ? WRITE : kind;
+        return kind;
     }
 
     /** The node's name without the table, number or flags that Spark appends. */

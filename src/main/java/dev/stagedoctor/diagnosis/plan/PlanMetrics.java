@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 /** The values of plan nodes' metrics, whether tasks or the driver reported them. */
 record PlanMetrics(Map<Long, Long> totals, Map<Long, Integer> updatingTasks, Map<Long, List<Long>> driver) {
 
-    @Nullable Long value(PlanNode node, SqlMetric metric) {
+    @Nullable
+    Long value(PlanNode node, SqlMetric metric) {
         Long id = node.metrics().get(metric);
         if (id == null) {
             return null;
@@ -19,7 +20,8 @@ record PlanMetrics(Map<Long, Long> totals, Map<Long, Integer> updatingTasks, Map
         return reported.isEmpty() ? totals.get(id) : reported.get(reported.size() - 1);
     }
 
-    @Nullable Integer mapTasks(PlanNode exchange) {
+    @Nullable
+    Integer mapTasks(PlanNode exchange) {
         Long id = exchange.metrics().get(SqlMetric.SHUFFLE_RECORDS_WRITTEN);
         return id == null ? null : updatingTasks.get(id);
     }

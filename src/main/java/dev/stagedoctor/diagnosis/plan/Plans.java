@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Ties each stage to its part of its query's plan, through the accumulators that it updated. */
@@ -15,7 +16,7 @@ public final class Plans {
     private final Map<Long, Query> queries;
     private final Map<Long, Long> totals = new HashMap<>();
     private final Map<Long, Integer> updatingTasks = new HashMap<>();
-    private final Map<Long, Map<Long, List<Fragment>>> fragmentsByQuery = new HashMap<>();
+    private final Map<Long, Map<Long, List<Fragment>>> fragmentsByQuery = new ConcurrentHashMap<>();
 
     public Plans(Run run) {
         queries = run.queries();
@@ -34,7 +35,8 @@ public final class Plans {
         Query query = stage.queryId() == null ? null : queries.get(stage.queryId());
         Fragment fragment = query == null ? null : bestMatch(stage, query);
         if (query == null || fragment == null) {
-            return new StagePlan(stage, new Fragment(null, List.of(), List.of()), new PlanMetrics(totals, updatingTasks, Map.of()));
+            return new StagePlan(
+                    stage, new Fragment(null, List.of(), List.of()), new PlanMetrics(totals, updatingTasks, Map.of()));
         }
         return new StagePlan(stage, fragment, new PlanMetrics(totals, updatingTasks, query.driverMetrics()));
     }
@@ -60,7 +62,9 @@ public final class Plans {
     private static Map<Long, List<Fragment>> index(Query query) {
         Map<Long, List<Fragment>> owners = new HashMap<>();
         for (Fragment fragment : Fragment.cut(query.plan())) {
-            fragment.accumulatorIds().forEach(id -> owners.computeIfAbsent(id, unused -> new ArrayList<>(1)).add(fragment));
+            fragment.accumulatorIds()
+                    .forEach(id -> owners.computeIfAbsent(id, unused -> new ArrayList<>(1))
+                            .add(fragment));
         }
         return owners;
     }

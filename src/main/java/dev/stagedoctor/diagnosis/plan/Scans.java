@@ -24,7 +24,10 @@ final class Scans {
         String text = node.text();
         int at = text.indexOf(attribute);
         int end = at + attribute.length();
-        return at > 0 && end < text.length() && "[, ".indexOf(text.charAt(at - 1)) >= 0 && ",]".indexOf(text.charAt(end)) >= 0
+        return at > 0
+                && end < text.length()
+                && "[, ".indexOf(text.charAt(at - 1)) >= 0
+                && ",]".indexOf(text.charAt(end)) >= 0
                 && NodeKind.of(node) == NodeKind.SCAN;
     }
 
@@ -50,16 +53,20 @@ final class Scans {
         }
         List<String> words = PlanText.split(scan.name().strip(), " ");
         String last = words.get(words.size() - 1);
-        boolean named = words.size() > (words.get(0).contains("BatchScan") ? 1 : 2) && TABLE_NAME.matcher(last).matches() && !FORMATS.contains(last);
+        boolean named = words.size() > (words.get(0).contains("BatchScan") ? 1 : 2)
+                && TABLE_NAME.matcher(last).matches()
+                && !FORMATS.contains(last);
         String location = scan.metadata().getOrDefault("Location", "");
-        List<String> name = named ? parts(last) : folder(PlanText.after(location, "[").split(", ", 2)[0]);
+        List<String> name =
+                named ? parts(last) : folder(PlanText.after(location, "[").split(", ", 2)[0]);
         return new Table(name, format(scan, words, location), partitionColumns(scan));
     }
 
     /** The target of an {@code InsertIntoHadoopFsRelationCommand}: its path, a flag, and its partition columns if any. */
     static Table written(PlanNode write) {
         List<String> arguments = PlanText.arguments(write.text().replaceFirst("^Execute ", ""));
-        List<String> partitionColumns = arguments.stream().limit(4)
+        List<String> partitionColumns = arguments.stream()
+                .limit(4)
                 .filter(argument -> argument.startsWith("["))
                 .flatMap(argument -> PlanText.expressions(PlanText.unwrap(argument)).stream())
                 .filter(PlanText::isAttribute)
@@ -77,12 +84,17 @@ final class Scans {
         if (location.contains("Delta") || location.contains("Tahoe")) {
             return "delta";
         }
-        boolean iceberg = scan.metrics().containsKey(SqlMetric.ICEBERG_FILES_READ) || scan.text().contains("groupedBy=");
+        boolean iceberg = scan.metrics().containsKey(SqlMetric.ICEBERG_FILES_READ)
+                || scan.text().contains("groupedBy=");
         return iceberg ? "iceberg" : knownFormat(words);
     }
 
     private static @Nullable String knownFormat(List<String> words) {
-        return words.stream().map(word -> word.toLowerCase(Locale.ROOT)).filter(FORMATS::contains).findFirst().orElse(null);
+        return words.stream()
+                .map(word -> word.toLowerCase(Locale.ROOT))
+                .filter(FORMATS::contains)
+                .findFirst()
+                .orElse(null);
     }
 
     /** The columns that a file scan returns without reading them from its files. */

@@ -15,13 +15,24 @@ import java.util.StringJoiner;
 import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Names a stage for people, and fingerprints it for matching across batches and runs. */
 public final class StageNames {
     /** Other names can hold the user's code or SQL, with its literals. */
     private static final Pattern CALL_SITE = Pattern.compile("[\\w$]+ at [\\w$.<>-]+:\\d+");
+
     private static final Pattern WORD = Pattern.compile("[A-Za-z]+");
-    private static final Set<NodeKind> SHAPING = EnumSet.of(NodeKind.JOIN, NodeKind.AGGREGATE, NodeKind.WINDOW, NodeKind.GENERATE, NodeKind.UNION, NodeKind.CACHE, NodeKind.WRITE, NodeKind.LIMIT);
+    private static final Set<NodeKind> SHAPING = EnumSet.of(
+            NodeKind.JOIN,
+            NodeKind.AGGREGATE,
+            NodeKind.WINDOW,
+            NodeKind.GENERATE,
+            NodeKind.UNION,
+            NodeKind.CACHE,
+            NodeKind.WRITE,
+            NodeKind.LIMIT);
 
     private StageNames() {}
 
@@ -31,6 +42,9 @@ public final class StageNames {
             String operator = main.operator().name();
             return operator.charAt(0) + operator.substring(1).toLowerCase(Locale.ROOT) + onKeys(main);
         }
+        if (plan.listsFiles()) {
+            return "Listing files or reading their schema";
+        }
         Table table = plan.scanSite().table();
         if (table != null && !table.name().isEmpty()) {
             return "Scan of " + table.name().get(table.name().size() - 1);
@@ -39,11 +53,37 @@ public final class StageNames {
         if (CALL_SITE.matcher(callSite).matches() && !callSite.startsWith("$anonfun")) {
             return callSite;
         }
-        return table != null ? "Scan" : main != null ? "Shuffle read" : "Unnamed";
+        if (table != null || main != null) {
+            return table != null ? "Scan" : "Shuffle read";
+        }
+        return sources(plan.fragment()).findFirst().orElse("Unnamed");
+    }
+
+    /** Where rows come from that no file or shuffle supplies, such as Range. */
+    private static Stream<String> sources(Fragment fragment) {
+        return fragment.nodes().stream()
+                .filter(node -> node.children().isEmpty() && NodeKind.of(node) == NodeKind.OTHER)
+                .map(NodeKind::baseName);
     }
 
     static String onKeys(Input input) {
-        return input.columns().isEmpty() ? "" : " on " + Units.list(input.shuffle().keys().stream().map(Shuffle.Key::column).toList());
+        return input.columns().isEmpty()
+                ? ""
+                : " on "
+                        + Units.list(input.shuffle().keys().stream()
+                                .map(Shuffle.Key::column)
+                                .toList());
+    }
+
+    /** Generated rows have no table to tell them apart, so the names of their columns do. */
+    private static String projected(Fragment fragment) {
+        return fragment.nodes().stream()
+                .filter(node -> node.name().equals("Project"))
+                .limit(1)
+                .flatMap(node -> PlanText.SIMPLE_ATTRIBUTE.matcher(node.text()).results())
+                .map(column -> PlanText.nameOf(column.group()))
+                .distinct()
+                .collect(Collectors.joining(","));
     }
 
     /** Leaves out ids, literals, partition counts and what AQE did, which all change while the work stays the same. */
@@ -54,21 +94,38 @@ public final class StageNames {
             NodeKind kind = NodeKind.of(node);
             if (kind == NodeKind.SCAN) {
                 shape.add(Scans.table(node).name().toString());
-                PlanText.expressions(PlanText.after(node.text(), "[")).stream().filter(PlanText::isAttribute).forEach(column -> shape.add(PlanText.nameOf(column)));
+                PlanText.expressions(PlanText.after(node.text(), "[")).stream()
+                        .filter(PlanText::isAttribute)
+                        .forEach(column -> shape.add(PlanText.nameOf(column)));
             } else if (SHAPING.contains(kind)) {
                 shape.add(NodeKind.baseName(node));
             }
         }
-        plan.inputs().forEach(input -> shape.add(input.shuffle().partitioning() + onKeys(input) + Column.sourceOf(input.columns())));
+        sources(fragment).forEach(source -> {
+            shape.add(source);
+            shape.add(projected(fragment));
+        });
+        plan.inputs()
+                .forEach(input ->
+                        shape.add(input.shuffle().partitioning() + onKeys(input) + Column.sourceOf(input.columns())));
         if (fragment.output() != null) {
             shape.add(">");
-            PlanText.SIMPLE_ATTRIBUTE.matcher(fragment.output().text()).results().forEach(key -> shape.add(PlanText.nameOf(key.group())));
+            PlanText.SIMPLE_ATTRIBUTE
+                    .matcher(fragment.output().text())
+                    .results()
+                    .forEach(key -> shape.add(PlanText.nameOf(key.group())));
         }
         if (fragment.nodes().isEmpty()) {
-            Matcher callSite = CALL_SITE.matcher(Objects.requireNonNullElse(plan.stage().name(), ""));
+            Matcher callSite =
+                    CALL_SITE.matcher(Objects.requireNonNullElse(plan.stage().name(), ""));
             shape.add(callSite.matches() ? callSite.group() : "");
-            plan.stage().operations().stream().map(WORD::matcher).filter(Matcher::lookingAt).forEach(word -> shape.add(word.group()));
+            plan.stage().operations().stream()
+                    .map(WORD::matcher)
+                    .filter(Matcher::lookingAt)
+                    .forEach(word -> shape.add(word.group()));
         }
-        return HexFormat.of().toHexDigits(UUID.nameUUIDFromBytes(shape.toString().getBytes(StandardCharsets.UTF_8)).getMostSignificantBits());
+        return HexFormat.of()
+                .toHexDigits(UUID.nameUUIDFromBytes(shape.toString().getBytes(StandardCharsets.UTF_8))
+                        .getMostSignificantBits());
     }
 }

@@ -29,7 +29,8 @@ public final class StagePlan {
     private final Map<PlanNode, Join> joins = new IdentityHashMap<>();
 
     /** Files that the stage read or wrote. */
-    public record FileSet(Table table, long files, long bytes, @Nullable Long directories) {}
+    public record FileSet(
+            Table table, long files, long bytes, @Nullable Long directories) {}
 
     /** A join or generator, which can emit more rows than it takes. */
     public record Multiplier(long outputRowsId, Operator operator, Site site, List<Column> keys) {}
@@ -38,24 +39,36 @@ public final class StagePlan {
         this.stage = stage;
         this.fragment = fragment;
         this.metrics = metrics;
-        inputs = fragment.inputs().stream().filter(edge -> edge.ancestors().stream().noneMatch(this::servedFromCache)).map(edge -> new Input(edge, metrics)).toList();
-        nodes(NodeKind.JOIN).filter(node -> node.children().size() >= 2 && ran(node))
-                .forEach(node -> joins.put(node, Joins.describe(node, partitioningReused(node), metrics, stage.settings())));
+        inputs = fragment.inputs().stream()
+                .filter(edge -> edge.ancestors().stream().noneMatch(this::servedFromCache))
+                .map(edge -> new Input(edge, metrics))
+                .toList();
+        nodes(NodeKind.JOIN)
+                .filter(node -> node.children().size() >= 2 && ran(node))
+                .forEach(node ->
+                        joins.put(node, Joins.describe(node, partitioningReused(node), metrics, stage.settings())));
     }
 
     /** A cache's node lists the plan that filled it, whether or not this stage ran that. */
     private boolean servedFromCache(PlanNode node) {
         return NodeKind.of(node) == NodeKind.CACHE
-                && IntStream.range(0, stage.tasks().size()).allMatch(row -> stage.tasks().get(Metric.SHUFFLE_READ_BYTES, row) <= 0);
+                && IntStream.range(0, stage.tasks().size())
+                        .allMatch(row -> stage.tasks().get(Metric.SHUFFLE_READ_BYTES, row) <= 0);
     }
 
     private boolean ran(PlanNode node) {
-        return nodes(NodeKind.CACHE).findAny().isEmpty() || node.metrics().values().stream().anyMatch(stage.accumulators().totals()::containsKey);
+        return nodes(NodeKind.CACHE).findAny().isEmpty()
+                || node.metrics().values().stream()
+                        .anyMatch(stage.accumulators().totals()::containsKey);
     }
 
     private boolean partitioningReused(PlanNode join) {
-        return inputs.stream().filter(input -> input.consumer() == join).limit(1)
-                .flatMap(input -> input.edge().ancestors().stream().dropWhile(node -> node != join).skip(1))
+        return inputs.stream()
+                .filter(input -> input.consumer() == join)
+                .limit(1)
+                .flatMap(input -> input.edge().ancestors().stream()
+                        .dropWhile(node -> node != join)
+                        .skip(1))
                 .anyMatch(Input::needsPartitioning);
     }
 
@@ -69,7 +82,10 @@ public final class StagePlan {
 
     /** The shuffle that gives the stage the most bytes. */
     public @Nullable Input mainInput() {
-        return inputs.stream().max(Comparator.comparingLong(input -> input.bytes(stage.accumulators().totals()))).orElse(null);
+        return inputs.stream()
+                .max(Comparator.comparingLong(
+                        input -> input.bytes(stage.accumulators().totals())))
+                .orElse(null);
     }
 
     public List<Join> joins() {
@@ -79,6 +95,11 @@ public final class StagePlan {
     /** Such a stage runs a few partitions on purpose, as for {@code show()}. */
     public boolean takesFirstRows() {
         return nodes(NodeKind.LIMIT).findAny().isPresent();
+    }
+
+    /** Spark starts such a stage itself, with a task for each folder, before it reads a table. */
+    public boolean listsFiles() {
+        return fragment.nodes().isEmpty() && RddOperations.listFiles(stage);
     }
 
     public Operator operator() {
@@ -95,8 +116,10 @@ public final class StagePlan {
     }
 
     public Site scanSite() {
-        return nodes(NodeKind.SCAN).filter(this::ran)
-                .max(Comparator.comparingLong(scan -> Objects.requireNonNullElse(metrics.value(scan, SqlMetric.OUTPUT_ROWS), 0L)))
+        return nodes(NodeKind.SCAN)
+                .filter(this::ran)
+                .max(Comparator.comparingLong(
+                        scan -> Objects.requireNonNullElse(metrics.value(scan, SqlMetric.OUTPUT_ROWS), 0L)))
                 .map(scan -> Site.of(Scans.table(scan)))
                 .orElse(Site.UNKNOWN);
     }
@@ -108,11 +131,25 @@ public final class StagePlan {
         Join.Position side = null;
         if (consumer != null && join != null) {
             PlanNode left = consumer.children().get(0);
-            side = left == input.edge().exchange() || ancestors.stream().anyMatch(node -> node == left) ? Join.Position.LEFT : Join.Position.RIGHT;
+            side = left == input.edge().exchange() || ancestors.stream().anyMatch(node -> node == left)
+                    ? Join.Position.LEFT
+                    : Join.Position.RIGHT;
         }
-        PlanNode computing = consumer != null ? consumer : ancestors.stream().filter(node -> NodeKind.of(node) == NodeKind.AGGREGATE).findFirst().orElse(null);
-        Table table = input.columns().isEmpty() ? soleTableUnder(input.edge().exchange()) : Column.tableOf(input.columns());
-        return new Site(input.shuffle(), join, side, computing == null ? List.of() : Calls.functions(computing), computing == null ? List.of() : Calls.orderBy(computing), table);
+        PlanNode computing = consumer != null
+                ? consumer
+                : ancestors.stream()
+                        .filter(node -> NodeKind.of(node) == NodeKind.AGGREGATE)
+                        .findFirst()
+                        .orElse(null);
+        Table table =
+                input.columns().isEmpty() ? soleTableUnder(input.edge().exchange()) : Column.tableOf(input.columns());
+        return new Site(
+                input.shuffle(),
+                join,
+                side,
+                computing == null ? List.of() : Calls.functions(computing),
+                computing == null ? List.of() : Calls.orderBy(computing),
+                table);
     }
 
     private static @Nullable Table soleTableUnder(PlanNode top) {
@@ -130,8 +167,17 @@ public final class StagePlan {
             Long id = node.metrics().get(SqlMetric.OUTPUT_ROWS);
             Join join = joins.get(node);
             if (id != null && join != null) {
-                Input left = inputs.stream().filter(input -> input.consumer() == node).findFirst().orElse(null);
-                Site site = new Site(left == null ? null : left.shuffle(), join, Join.Position.LEFT, List.of(), List.of(), join.left().table());
+                Input left = inputs.stream()
+                        .filter(input -> input.consumer() == node)
+                        .findFirst()
+                        .orElse(null);
+                Site site = new Site(
+                        left == null ? null : left.shuffle(),
+                        join,
+                        Join.Position.LEFT,
+                        List.of(),
+                        List.of(),
+                        join.left().table());
                 found.add(0, new Multiplier(id, Operator.JOIN, site, Joins.keys(node, Join.Position.LEFT)));
             } else if (id != null && NodeKind.of(node) == NodeKind.GENERATE) {
                 found.add(0, new Multiplier(id, Operator.UNKNOWN, scanSite(), List.of()));
@@ -141,23 +187,42 @@ public final class StagePlan {
     }
 
     public List<FileSet> filesRead() {
-        return nodes(NodeKind.SCAN).filter(this::ran)
+        return nodes(NodeKind.SCAN)
+                .filter(this::ran)
                 .flatMap(scan -> Stream.concat(
-                        fileSet(scan, Scans::table, SqlMetric.FILES_READ, SqlMetric.FILE_BYTES_READ, SqlMetric.PARTITIONS_READ),
-                        fileSet(scan, Scans::table, SqlMetric.ICEBERG_FILES_READ, SqlMetric.ICEBERG_FILE_BYTES_READ, SqlMetric.PARTITIONS_READ)))
+                        fileSet(
+                                scan,
+                                Scans::table,
+                                SqlMetric.FILES_READ,
+                                SqlMetric.FILE_BYTES_READ,
+                                SqlMetric.PARTITIONS_READ),
+                        fileSet(
+                                scan,
+                                Scans::table,
+                                SqlMetric.ICEBERG_FILES_READ,
+                                SqlMetric.ICEBERG_FILE_BYTES_READ,
+                                SqlMetric.PARTITIONS_READ)))
                 .toList();
     }
 
     public List<FileSet> filesWritten() {
         return nodes(NodeKind.WRITE)
-                .flatMap(write -> fileSet(write, Scans::written, SqlMetric.FILES_WRITTEN, SqlMetric.BYTES_WRITTEN, SqlMetric.PARTITIONS_WRITTEN))
+                .flatMap(write -> fileSet(
+                        write,
+                        Scans::written,
+                        SqlMetric.FILES_WRITTEN,
+                        SqlMetric.BYTES_WRITTEN,
+                        SqlMetric.PARTITIONS_WRITTEN))
                 .toList();
     }
 
-    private Stream<FileSet> fileSet(PlanNode node, Function<PlanNode, Table> table, SqlMetric count, SqlMetric size, SqlMetric directories) {
+    private Stream<FileSet> fileSet(
+            PlanNode node, Function<PlanNode, Table> table, SqlMetric count, SqlMetric size, SqlMetric directories) {
         Long files = metrics.value(node, count);
         Long bytes = metrics.value(node, size);
-        return files == null || bytes == null || files <= 0 ? Stream.of() : Stream.of(new FileSet(table.apply(node), files, bytes, metrics.value(node, directories)));
+        return files == null || bytes == null || files <= 0
+                ? Stream.of()
+                : Stream.of(new FileSet(table.apply(node), files, bytes, metrics.value(node, directories)));
     }
 
     /** Says what AQE split, for each shuffle where it did. */
@@ -168,7 +233,9 @@ public final class StagePlan {
             if (reader != null && reader.text().contains("skewed")) {
                 Long partitions = metrics.value(reader, SqlMetric.SKEWED_PARTITIONS);
                 Long splits = metrics.value(reader, SqlMetric.SKEWED_SPLITS);
-                String what = partitions == null || splits == null ? "the skewed partitions" : Units.count(partitions, "skewed partition") + " into " + Units.count(splits, "task");
+                String what = partitions == null || splits == null
+                        ? "the skewed partitions"
+                        : Units.count(partitions, "skewed partition") + " into " + Units.count(splits, "task");
                 notes.add("The shuffle" + StageNames.onKeys(input) + " is skewed, and AQE split " + what + ".");
             }
         }

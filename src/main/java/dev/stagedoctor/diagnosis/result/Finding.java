@@ -64,11 +64,27 @@ public record Finding(
                 newAvoid);
     }
 
-    public Finding withLoss(Severity newSeverity, @Nullable Double seconds, String newSummary, List<Integer> newStages) {
-return new Finding(cause, symptom, newSeverity, failedRun, seconds, newSummary, evidence, operator, newStages, executors, hosts, hotKey, site, remedies, avoid);
-}
+    public Finding withLoss(
+            Severity newSeverity, @Nullable Double seconds, String newSummary, List<Integer> newStages) {
+        return new Finding(
+                cause,
+                symptom,
+                newSeverity,
+                failedRun,
+                seconds,
+                newSummary,
+                evidence,
+                operator,
+                newStages,
+                executors,
+                hosts,
+                hotKey,
+                site,
+                remedies,
+                avoid);
+    }
 
-public Finding withHotKey(HotKey key) {
+    public Finding withHotKey(HotKey key) {
         return new Finding(
                 cause,
                 symptom,

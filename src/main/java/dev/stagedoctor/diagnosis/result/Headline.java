@@ -2,7 +2,6 @@ package dev.stagedoctor.diagnosis.result;
 
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Puts findings into one line. */
@@ -12,28 +11,47 @@ public final class Headline {
     /** The first of the findings, which is the one that matters most. */
     public static String of(List<Finding> findings) {
         Finding first = findings.get(0);
-        String more = findings.size() == 1 ? "" : " There " + (findings.size() == 2 ? "is " : "are ") + Units.count(findings.size() - 1L, "more finding") + ".";
+        String more = findings.size() == 1
+                ? ""
+                : " There " + (findings.size() == 2 ? "is " : "are ")
+                        + Units.count(findings.size() - 1L, "more finding") + ".";
         String suspect = suspect(first.hotKey());
-        return title(first) + (suspect.isEmpty() ? "" : "; " + suspect) + "." + more;
+        String calm =
+                findings.stream().allMatch(finding -> finding.severity() == Severity.INFO) ? "Nothing serious. " : "";
+        return calm + title(first) + (suspect.isEmpty() ? "" : "; " + suspect) + "." + more;
     }
 
     /** Such as "Data skew in stage 7 (join on user_id) cost 14 min". */
     public static String title(Finding finding) {
-        String where = finding.stages().isEmpty() ? "" : " in " + (finding.stages().size() > 3 ? Units.count(finding.stages().size(), "stage") : Units.named("stage", finding.stages()));
+        String where = finding.stages().isEmpty()
+                ? ""
+                : " in "
+                        + (finding.stages().size() > 3
+                                ? Units.count(finding.stages().size(), "stage")
+                                : Units.named("stage", finding.stages()));
         HotKey key = finding.hotKey();
-        String what = key != null ? " (" + (finding.operator() == Operator.UNKNOWN ? "shuffle" : finding.operator().name().toLowerCase(Locale.ROOT)) + " on " + Units.list(key.columns()) + ")"
-                : finding.cause() == Verdict.SLOW_EXECUTOR && !finding.executors().isEmpty() ? " (" + Units.named("executor", finding.executors()) + ")" : "";
+        String what = key != null
+                ? " ("
+                        + (finding.operator() == Operator.UNKNOWN
+                                ? "shuffle"
+                                : finding.operator().name().toLowerCase(Locale.ROOT))
+                        + " on " + Units.list(key.columns()) + ")"
+                : finding.cause() == Verdict.SLOW_EXECUTOR
+                                && !finding.executors().isEmpty()
+                        ? " (" + Units.named("executor", finding.executors()) + ")"
+                        : "";
         Double seconds = finding.secondsLost();
-        String cost = finding.failedRun() ? " failed the run" : seconds == null || seconds == 0 ? "" : " cost about " + Units.time(seconds * 1000);
+        String cost = finding.failedRun()
+                ? " failed the run"
+                : seconds == null || seconds == 0 ? "" : " cost about " + Units.time(seconds * 1000);
         return finding.cause().label() + where + what + cost;
     }
 
     /** A confirmed key can be personal data and headlines travel, so only a placeholder is named. */
     private static String suspect(@Nullable HotKey key) {
-        if (key == null || key.candidates().isEmpty() || !key.confirmed().isEmpty()) {
-            return "";
-        }
-        boolean likely = Objects.requireNonNullElse(key.coincidence(), 1.0) <= 0.25;
-        return likely ? "the hot key is most likely " + Units.value(key.candidates().get(0).value()) : "";
+        return key != null && key.likely() && key.confirmed().isEmpty()
+                ? "the hot key is most likely "
+                        + Units.value(key.candidates().get(0).value())
+                : "";
     }
 }

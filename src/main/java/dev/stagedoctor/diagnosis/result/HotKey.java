@@ -49,6 +49,11 @@ public record HotKey(
     @Schema(description = "A key that the user counted, with a value for each column. JSON null is SQL NULL.")
     public record Confirmed(List<@Nullable String> values, long rows) {}
 
+    /** Whether the first candidate is sure enough to be named without its caveats. */
+    public boolean likely() {
+        return coincidence != null && coincidence <= 0.25;
+    }
+
     public HotKey withConfirmed(List<Confirmed> keys, String newNote) {
         return new HotKey(columns, rowShare, partitions, candidates, coincidence, newNote, query, keys);
     }

@@ -35,7 +35,9 @@ public record Site(
             @Nullable String column,
             boolean distinct,
             @Nullable Frame frame,
- @Schema(description = "Where its argument is a struct of plain columns: those columns.") List<String> fields) {}
+
+            @Schema(description = "Where its argument is a struct of plain columns: those columns.")
+            List<String> fields) {}
 
     /** Which rows of its partition a window function sees. */
     public enum Frame {

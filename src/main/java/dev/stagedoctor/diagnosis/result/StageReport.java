@@ -30,7 +30,10 @@ public record StageReport(
         Long submittedMs,
 
         @Nullable Long durationMs,
-@Schema(description = "The micro-batch that it belongs to.") @Nullable Long streamingBatch,
+
+        @Schema(description = "The micro-batch that it belongs to.") @Nullable
+        Long streamingBatch,
+
         Totals totals,
 
         @Schema(
@@ -78,7 +81,9 @@ public record StageReport(
                 verdict,
                 sendInstead,
                 submittedMs,
-                durationMs, streamingBatch, totals,
+                durationMs,
+                streamingBatch,
+                totals,
                 metrics,
                 changed,
                 notes,

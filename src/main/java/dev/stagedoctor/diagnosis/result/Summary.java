@@ -36,7 +36,11 @@ public record Summary(
         @Schema(description = "Changes when the same input would be judged differently.")
         int rulesVersion) {
 
-    public Summary withFindings(List<Finding> changed, String newHeadline) { return new Summary( application, verdict, newHeadline,
+    public Summary withFindings(List<Finding> changed, String newHeadline) {
+        return new Summary(
+                application,
+                verdict,
+                newHeadline,
                 changed,
                 sendInstead,
                 warnings,

@@ -12,9 +12,10 @@ public final class Units {
     public static final long GB = 1L << 30;
 
     /** Shorter names come first, which puts executor 2 before executor 10. */
-public static final Comparator<String> ID_ORDER = Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder());
+    public static final Comparator<String> ID_ORDER =
+            Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder());
 
-private static final List<String> SIZES = List.of("bytes", "KB", "MB", "GB", "TB", "PB", "EB");
+    private static final List<String> SIZES = List.of("bytes", "KB", "MB", "GB", "TB", "PB", "EB");
 
     private Units() {}
 
@@ -66,7 +67,7 @@ private static final List<String> SIZES = List.of("bytes", "KB", "MB", "GB", "TB
         return noun + (items.size() == 1 ? " " : "s ") + list(items);
     }
 
-        /** A value as a reader would see it in SQL. For words, not for code. */
+    /** A value as a reader would see it in SQL. For words, not for code. */
     public static String value(@Nullable String value) {
         if (value == null) {
             return "NULL";
@@ -74,7 +75,7 @@ private static final List<String> SIZES = List.of("bytes", "KB", "MB", "GB", "TB
         return value.isEmpty() ? "'' (the empty string)" : value.matches("-?\\d+") ? value : "'" + value + "'";
     }
 
-private static String whole(long value) {
+    private static String whole(long value) {
         StringBuilder digits = new StringBuilder(Long.toString(value));
         for (int at = digits.length() - 3; at > (value < 0 ? 1 : 0); at -= 3) {
             digits.insert(at, ',');

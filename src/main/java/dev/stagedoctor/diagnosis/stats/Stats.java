@@ -10,7 +10,7 @@ public final class Stats {
     private Stats() {}
 
     /** Spark's rule for a quantile's place among sorted values: no interpolation, and the upper of two medians. */
-    public static int rank(double quantile, int count) {
+    private static int rank(double quantile, int count) {
         return (int) Math.min((long) (quantile * count), count - 1L);
     }
 
@@ -22,25 +22,41 @@ public final class Stats {
     /** The lower of two medians, for where half of the values may be at fault. */
     public static double lowerMedian(DoubleStream values) {
         double[] all = values.toArray();
-        return all.length == 0 ? 0 : select(all, (all.length - 1) / 2);
+        return all.length == 0 ? 0 : select(all, (all.length - 1) / 2, 0, all.length - 1);
     }
 
     /** Reorders the values. */
     public static double quantile(double[] values, double quantile) {
-        return values.length == 0 ? 0 : select(values, rank(quantile, values.length));
+        return values.length == 0 ? 0 : select(values, rank(quantile, values.length), 0, values.length - 1);
     }
 
-    /** The value that sorting would put at the rank, in linear time. Reorders the values. */
-    private static double select(double[] values, int rank) {
-        int from = 0;
-        int to = values.length - 1;
+    /** The minimum, the quartiles and the maximum. Each search narrows the next. Reorders the values. */
+    public static double[] fiveNumbers(double[] values) {
+        int last = values.length - 1;
+        int lower = rank(0.25, values.length);
+        int middle = rank(0.5, values.length);
+        int upper = rank(0.75, values.length);
+        double median = select(values, middle, 0, last);
+        double p25 = select(values, lower, 0, middle);
+        double p75 = select(values, upper, middle, last);
+        return new double[] {select(values, 0, 0, lower), p25, median, p75, select(values, last, upper, last)};
+    }
+
+    /** The value that sorting would put at the rank, which lies in first..last, in linear time. */
+    private static double select(double[] values, int rank, int first, int last) {
+        int from = first;
+        int to = last;
         for (int rounds = 0; to - from > 16 && rounds < 64; rounds++) {
             double pivot = values[(from + to) >>> 1];
             int low = from;
             int high = to;
             while (low <= high) {
-                while (values[low] < pivot) { low++; }
-                while (values[high] > pivot) { high--; }
+                while (values[low] < pivot) {
+                    low++;
+                }
+                while (values[high] > pivot) {
+                    high--;
+                }
                 if (low <= high) {
                     double swapped = values[low];
                     values[low++] = values[high];
@@ -50,7 +66,11 @@ public final class Stats {
             if (rank > high && rank < low) {
                 return values[rank];
             }
-            if (rank <= high) { to = high; } else { from = low; }
+            if (rank <= high) {
+                to = high;
+            } else {
+                from = low;
+            }
         }
         Arrays.sort(values, from, to + 1);
         return values[rank];
@@ -72,6 +92,10 @@ public final class Stats {
 
     /** At most {@code limit} of the items, evenly spaced. */
     public static int[] thin(int[] items, int limit) {
-        return items.length <= limit ? items : IntStream.range(0, limit).map(at -> items[(int) ((long) at * items.length / limit)]).toArray();
+        return items.length <= limit
+                ? items
+                : IntStream.range(0, limit)
+                        .map(at -> items[(int) ((long) at * items.length / limit)])
+                        .toArray();
     }
 }

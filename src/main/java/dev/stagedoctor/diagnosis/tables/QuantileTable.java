@@ -34,14 +34,17 @@ public final class QuantileTable {
     /** Spark's summary covers all tasks, so it wins over a list that may hold only some. */
     public static Map<String, StageReport.Quantiles> of(Stage stage) {
         Tasks tasks = stage.tasks();
-        int[] successes = IntStream.range(0, tasks.size()).filter(row -> tasks.outcome(row) == Outcome.SUCCESS).toArray();
+        int[] successes = IntStream.range(0, tasks.size())
+                .filter(row -> tasks.outcome(row) == Outcome.SUCCESS)
+                .toArray();
         Digest digest = stage.digest();
         boolean listsAll = stage.plannedTasks() != null && successes.length >= stage.plannedTasks();
         Map<String, StageReport.Quantiles> table = new LinkedHashMap<>();
         for (Map.Entry<String, Metric> row : ROWS) {
             Metric metric = row.getValue();
             StageReport.Quantiles quantiles = !listsAll && digest != null && digest.highest(metric) != null
-                    ? quantiles(point -> digest.at(metric, POINTS[point])) : measured(tasks, successes, metric);
+                    ? quantiles(point -> digest.at(metric, POINTS[point]))
+                    : measured(tasks, successes, metric);
             if (quantiles != null) {
                 table.put(row.getKey(), quantiles);
             }
@@ -50,6 +53,10 @@ public final class QuantileTable {
     }
 
     private static StageReport.@Nullable Quantiles measured(Tasks tasks, int[] successes, Metric metric) {
+        if (successes.length > 0 && tasks.isConstant(metric)) {
+            long value = tasks.get(metric, successes[0]);
+            return value < 0 ? null : quantiles(point -> value);
+        }
         double[] values = new double[successes.length];
         int count = 0;
         for (int row : successes) {
@@ -58,11 +65,15 @@ public final class QuantileTable {
                 values[count++] = (double) value;
             }
         }
-        double[] known = count == values.length ? values : Arrays.copyOf(values, count);
-        return count == 0 ? null : quantiles(point -> (long) Stats.quantile(known, POINTS[point]));
+        if (count == 0) {
+            return null;
+        }
+        double[] points = Stats.fiveNumbers(count == values.length ? values : Arrays.copyOf(values, count));
+        return quantiles(point -> (long) points[point]);
     }
 
     private static StageReport.Quantiles quantiles(IntFunction<@Nullable Long> point) {
-        return new StageReport.Quantiles(point.apply(0), point.apply(1), point.apply(2), point.apply(3), point.apply(4));
+        return new StageReport.Quantiles(
+                point.apply(0), point.apply(1), point.apply(2), point.apply(3), point.apply(4));
     }
 }

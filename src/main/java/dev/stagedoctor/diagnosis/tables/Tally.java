@@ -28,23 +28,47 @@ public final class Tally {
         Tasks tasks = stage.tasks();
         Digest digest = stage.digest();
         if (tasks.size() == 0 && digest != null) {
-            return digest.executors().stream().map(each -> new StageReport.ExecutorReport(each.id(), "",
-                    new StageReport.Totals(each.succeededTasks() + each.failedTasks(), each.failedTasks(), each.taskTimeMs(), 0, each.bytesRead(), each.rowsRead(), 0))).toList();
+            return digest.executors().stream()
+                    .map(each -> new StageReport.ExecutorReport(
+                            each.id(),
+                            "",
+                            new StageReport.Totals(
+                                    each.succeededTasks() + each.failedTasks(),
+                                    each.failedTasks(),
+                                    each.taskTimeMs(),
+                                    0,
+                                    each.bytesRead(),
+                                    each.rowsRead(),
+                                    0)))
+                    .toList();
         }
-        Tally[] tallies = Stream.generate(Tally::new).limit(tasks.placements().size()).toArray(Tally[]::new);
+        Tally[] tallies =
+                Stream.generate(Tally::new).limit(tasks.placements().size()).toArray(Tally[]::new);
         for (int row = 0; row < tasks.size(); row++) {
             tallies[tasks.placement(row)].add(tasks, row);
         }
         return IntStream.range(0, tallies.length)
-                .mapToObj(at -> new StageReport.ExecutorReport(tasks.placements().get(at).executor(), tasks.placements().get(at).host(), tallies[at].totals()))
+                .mapToObj(at -> new StageReport.ExecutorReport(
+                        tasks.placements().get(at).executor(),
+                        tasks.placements().get(at).host(),
+                        tallies[at].totals()))
                 .sorted(Comparator.comparing(StageReport.ExecutorReport::id, Units.ID_ORDER))
                 .toList();
     }
 
     public static StageReport.Totals sum(List<StageReport.ExecutorReport> executors) {
-        return executors.stream().map(StageReport.ExecutorReport::totals).reduce(new Tally().totals(), (sum, each) -> new StageReport.Totals(
-                sum.tasks() + each.tasks(), sum.failedTasks() + each.failedTasks(), sum.runTimeMs() + each.runTimeMs(), sum.gcTimeMs() + each.gcTimeMs(),
-                sum.bytes() + each.bytes(), sum.rows() + each.rows(), sum.spillBytes() + each.spillBytes()));
+        return executors.stream()
+                .map(StageReport.ExecutorReport::totals)
+                .reduce(
+                        new Tally().totals(),
+                        (sum, each) -> new StageReport.Totals(
+                                sum.tasks() + each.tasks(),
+                                sum.failedTasks() + each.failedTasks(),
+                                sum.runTimeMs() + each.runTimeMs(),
+                                sum.gcTimeMs() + each.gcTimeMs(),
+                                sum.bytes() + each.bytes(),
+                                sum.rows() + each.rows(),
+                                sum.spillBytes() + each.spillBytes()));
     }
 
     private void add(Tasks all, int row) {

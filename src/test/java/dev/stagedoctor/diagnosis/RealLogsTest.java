@@ -1,0 +1,123 @@
+package dev.stagedoctor.diagnosis;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.stagedoctor.diagnosis.result.Finding;
+import dev.stagedoctor.diagnosis.result.HotKey;
+import dev.stagedoctor.diagnosis.result.Join;
+import dev.stagedoctor.diagnosis.result.Operator;
+import dev.stagedoctor.diagnosis.result.Report;
+import dev.stagedoctor.diagnosis.result.StageReport;
+import dev.stagedoctor.diagnosis.result.Symptom;
+import dev.stagedoctor.diagnosis.result.Verdict;
+import java.io.IOException;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Runs of real Spark in which each cause was planted. */
+class RealLogsTest {
+    private static final Set<Verdict> TAILS = EnumSet.of(
+            Verdict.DATA_SKEW,
+            Verdict.ROW_EXPLOSION,
+            Verdict.COMPUTE_SKEW,
+            Verdict.SLOW_EXECUTOR,
+            Verdict.TOO_FEW_PARTITIONS,
+            Verdict.SMALL_FILES);
+
+    private static String causes(StageReport stage) {
+        return stage.findings().stream()
+                .map(Finding::cause)
+                .filter(TAILS::contains)
+                .sorted()
+                .map(Verdict::name)
+                .collect(Collectors.joining(" "));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "nightly-04, 3, ''",
+        "nightly-04, 28, ''",
+        "nightly-04, 31, ''",
+        "nightly-19, 26, ''",
+        "nightly-04, 10, DATA_SKEW",
+        "nightly-04, 36, DATA_SKEW",
+        "nightly-19, 19, DATA_SKEW",
+        "nightly-04, 25, SLOW_EXECUTOR",
+        "nightly-04, 20, SLOW_EXECUTOR",
+        "nightly-19, 15, SLOW_EXECUTOR",
+        "nightly-04, 34, DATA_SKEW SLOW_EXECUTOR",
+        "nightly-19, 7, ROW_EXPLOSION",
+        "nightly-01, 17, TOO_FEW_PARTITIONS",
+        "nightly-01, 21, TOO_FEW_PARTITIONS",
+        "nightly-01, 18, SMALL_FILES"
+    })
+    void findsWhatWasPlanted(String log, int stage, String planted) {
+        assertThat(causes(Logs.stage(log, stage))).isEqualTo(planted);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"5, 2 3, SLOW_HOST", "20, 3, GARBAGE_COLLECTION", "25, 1,", "34, 0,"})
+    void namesTheSlowExecutors(int stage, String executors, Symptom symptom) {
+        Finding finding = Logs.finding(Logs.stage("nightly-04", stage), Verdict.SLOW_EXECUTOR);
+        assertThat(String.join(" ", finding.executors())).isEqualTo(executors);
+        assertThat(finding.symptom()).isEqualTo(symptom);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"15, JOIN, activated_on, 1970-01-01", "34, WINDOW, imei,"})
+    void namesTheHotValueUnderCoalescing(int stage, Operator operator, String column, String value) {
+        Finding finding = Logs.finding(Logs.stage("nightly-04", stage), Verdict.DATA_SKEW);
+        assertThat(finding.operator()).isEqualTo(operator);
+        assertThat(finding.hotKey().columns()).containsExactly(column);
+        assertThat(finding.hotKey().candidates().get(0).value()).isEqualTo(value);
+    }
+
+    @Test
+    void aRealValueHasNoCandidateUntilTheOperatorConfiguresIt() {
+        assertThat(Logs.finding(Logs.stage("nightly-04", 10), Verdict.DATA_SKEW)
+                        .hotKey()
+                        .candidates())
+                .isEmpty();
+        Report report = new Diagnoser(new Options(300, 30, 0.1, List.of("not a number", "31337")))
+                .diagnose(Logs.run("nightly-04"));
+        assertThat(Logs.finding(Logs.stage(report, 10), Verdict.DATA_SKEW)
+                        .hotKey()
+                        .candidates())
+                .extracting(HotKey.Candidate::value)
+                .containsExactly("31337");
+    }
+
+    @Test
+    void findsTheSkewedSideAndTheBroadcastableOne() {
+        assertThat(Logs.finding(Logs.stage("nightly-19", 14), Verdict.DATA_SKEW)
+                        .site()
+                        .side())
+                .isEqualTo(Join.Position.RIGHT);
+        Join join = Logs.finding(Logs.stage("nightly-04", 25), Verdict.MISSED_BROADCAST)
+                .site()
+                .join();
+        assertThat(join.broadcastable()).isEqualTo(Join.Position.RIGHT);
+        assertThat(join.broadcastThreshold()).isGreaterThan(join.right().bytes());
+    }
+
+    @Test
+    void findingsComeCostliestFirst() {
+        assertThat(Logs.report("nightly-04").summary().findings())
+                .extracting(Finding::secondsLost)
+                .isSortedAccordingTo(Comparator.reverseOrder());
+    }
+
+    @Test
+    void noSecretReachesTheReport() throws IOException {
+        assertThat(new ObjectMapper().writeValueAsString(Logs.report("secrets")))
+                .contains("DATA_SKEW")
+                .doesNotContain("CANARY-");
+    }
+}

@@ -1,0 +1,44 @@
+package dev.stagedoctor.report;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.stagedoctor.diagnosis.Logs;
+import org.junit.jupiter.api.Test;
+
+class ReportFormatTest {
+    @Test
+    void textSaysWhatIsWrongThenWhyThenWhatToChange() {
+        assertThat(ReportFormat.TEXT.render(Logs.report("hot-key-oom").summary()))
+                .containsSubsequence(
+                        "Out of memory in stage 3",
+                        "NULL",
+                        "Partition 42",
+                        "GROUP BY `subscriber_id`",
+                        "What to change",
+                        "What will not help",
+                        "Where the time went");
+    }
+
+    @Test
+    void aStageShowsSparksQuantileTable() {
+        assertThat(ReportFormat.MARKDOWN.render(Logs.stage("nightly-04", 25)))
+                .contains("# Stage 25", "| Metric | Min | 25% | Median | 75% | Max |", "| executorRunTime |", "node-2");
+    }
+
+    @Test
+    void namesStayTextInMarkdown() {
+        Page page = new MarkdownPage();
+        page.paragraph("<img src=x> [a](https://b.example) user_id\n# @all");
+        page.code("sql", "SELECT ```");
+        assertThat(page)
+                .hasToString(
+                        "\\<img src=x\\> \\[a\\](https\\://b.example) user_id \\# \\@all\n\n````sql\nSELECT ```\n````\n");
+    }
+
+    @Test
+    void namesCannotSteerATerminal() {
+        Page page = new TextPage();
+        page.paragraph("job\u001b[2J\r\nforged");
+        assertThat(page).hasToString("job [2J  forged\n");
+    }
+}
