@@ -27,7 +27,7 @@ def main(night: str) -> None:
     if night == "remedied":
         subscribers = f.broadcast(subscribers)
     record = f.concat_ws(":", "id", "tariff")
-    priced = calls.join(subscribers, "subscriber_id", "left").select(f.sha2(f.repeat(record, 400), 512))
+    priced = calls.join(subscribers, "subscriber_id", "left").select(f.sha2(f.repeat(record, 1200), 512))
     priced.write.format("noop").mode("overwrite").save()
     spark.stop()
 

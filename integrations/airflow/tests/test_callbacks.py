@@ -7,7 +7,7 @@ from conftest import SPARK_LOG, log_tagged
 
 from stagedoctor_airflow.callbacks import StageDoctorCallback
 from stagedoctor_airflow.model import ApplicationId, LogPath, Tag
-from stagedoctor_airflow.spark_tasks import is_spark_task, own_run, tag_spark_run
+from stagedoctor_airflow.spark_tasks import is_spark_task, own_run, tag_spark_run, upstream_run
 
 
 class SparkSubmitOperator(BaseOperator):
@@ -65,6 +65,13 @@ def test_prefers_the_id_that_an_operator_knows(context_of):
     assert own_run(context_of(submit)) == ApplicationId("application_7")
     assert own_run(context_of(SparkKubernetesOperator(task_id="k"))) == ApplicationId("spark-1")
     assert own_run(context_of(LivyOperator(task_id="l"))) == ApplicationId("application_0")
+
+
+def test_a_later_task_finds_a_livy_run_by_its_xcom(context_of):
+    livy = context_of(LivyOperator(task_id="l"))
+    tag_spark_run(livy)
+    livy["ti"].xcom_push("app_id", "application_9")
+    assert upstream_run(context_of(spark_task()), "l") == ApplicationId("application_9")
 
 
 def test_sends_the_run_and_logs_the_report(service, context_of, tmp_path, caplog):

@@ -38,6 +38,9 @@ def tag_spark_run(context: Context) -> None:
     """An `on_execute_callback` that marks the Spark application with the id of this try, so that it can be found."""
     ti = context["ti"]
     task: Any = context["task"]
+    if _is_a(task, "LivyOperator"):
+        # Its driver starts elsewhere, and it pushes the application's id itself.
+        return
     tag = str(ti.id)
     # Spark takes system properties for settings, so this reaches any driver that the task's process starts.
     os.environ["SPARK_SUBMIT_OPTS"] = f"{os.environ.get('SPARK_SUBMIT_OPTS', '')} -D{TAG_SETTING}={tag}".strip()
@@ -59,10 +62,10 @@ def own_run(context: Context) -> ApplicationId | Tag:
 
 def upstream_run(context: Context, task_id: str) -> ApplicationId | Tag:
     """The application of a task that ran earlier in this DAG run."""
-    if application_id := _pull(context, task_id, "app_id"):
-        return ApplicationId(application_id)
     if tag := _pull(context, task_id, _TAG_XCOM):
         return Tag(tag["tag"], datetime.fromisoformat(tag["since"]))
+    if application_id := _pull(context, task_id, "app_id"):
+        return ApplicationId(application_id)
     raise StageDoctorError(f"The task {task_id} left no application id or tag. Run it again, or give application_id.")
 
 

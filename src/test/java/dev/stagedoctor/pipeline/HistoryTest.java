@@ -80,9 +80,8 @@ class HistoryTest {
         assertThat(billing.get("/trend").getString("direction")).isNull();
         billing.run(REMEDIED);
         JsonPath trend = billing.get("/trend");
-        List<Integer> join = trend.getList("stages[0].durationMs");
-        assertThat(join.get(2)).isGreaterThan(join.get(0));
-        assertThat(join.get(3)).isNull();
+        assertThat(trend.getString("stages[0].name")).isEqualTo("Join on subscriber_id");
+        assertThat(trend.getList("stages[0].rows")).containsExactly(1_300_000, 1_300_000, 1_300_000, null);
         assertThat(trend.getString("direction")).isEqualTo("QUICKENING");
         assertThat(billing.get("/trend?runs=2").getList("runs.gate.status")).containsExactly("FAILED", "PASSED");
         assertThat(billing.get("/runs?limit=1&offset=1").getList("items.verdict"))
