@@ -20,6 +20,37 @@ components:
           type: string
           examples:
           - The join is rewritten in DATA-412.
+    AcceptanceTerms:
+      type: object
+      required:
+      - until
+      - reason
+      description: "For how long a finding is accepted, and why."
+      properties:
+        until:
+          $ref: "#/components/schemas/LocalDate"
+          type: string
+          examples:
+          - 2030-03-31
+          description: "The last day, in UTC."
+        reason:
+          type: string
+          examples:
+          - The join is rewritten in DATA-412.
+          maxLength: 500
+          pattern: "\\P{Cc}*"
+    AdvisedRemedy:
+      type: object
+      description: "A remedy, and the names of the settings that it changes."
+      properties:
+        id:
+          type: string
+          examples:
+          - AQE_SKEW_JOIN
+        settings:
+          type: array
+          items:
+            type: string
     ApplicationReport:
       type: object
       description: The application attempt that was diagnosed. Stage JSON does not
@@ -71,6 +102,29 @@ components:
           - Speculation
         why:
           type: string
+    Backfill:
+      type: object
+      description: The past runs that were queued.
+      properties:
+        queued:
+          type: array
+          items:
+            $ref: "#/components/schemas/BackfilledRun"
+          description: Oldest first.
+        skipped:
+          type: integer
+          format: int32
+          description: "Runs that matched, and whose whole log the pipeline has already."
+    BackfilledRun:
+      type: object
+      description: "A past run, and its diagnosis."
+      properties:
+        applicationId:
+          type: string
+          examples:
+          - application_1893456000000_0042
+        diagnosisId:
+          $ref: "#/components/schemas/UUID"
     Call:
       type: object
       description: A function call. It has a column only where that is its one argument;
@@ -105,6 +159,18 @@ components:
         partition:
           type: integer
           format: int32
+    Change:
+      type: string
+      enum:
+      - NEW
+      - RETURNED
+      - WORSE
+      - SAME
+      - BETTER
+      - FIXED
+      - UNKNOWN
+      description: "RETURNED: an earlier run had it, but not the last. UNKNOWN: it\
+        \ is not in this run, which failed or is not all there."
     Code:
       type: object
       description: The change in each language that can express it.
@@ -115,6 +181,60 @@ components:
           type: string
         scala:
           type: string
+    Comparison:
+      type: object
+      description: "A run against earlier ones. Figures are compared with their median,\
+        \ and the plan and settings with the last whole one."
+      properties:
+        summary:
+          type: array
+          examples:
+          - - "Fixed: Data skew in the join on plan_id, which cost 14 min."
+          items:
+            type: string
+          description: "What changed, in sentences."
+        baselineRuns:
+          type: integer
+          format: int32
+          examples:
+          - 7
+          description: How many earlier runs it was compared with.
+        durationMs:
+          $ref: "#/components/schemas/Shift"
+        inputRows:
+          $ref: "#/components/schemas/Shift"
+          type: object
+          description: "Rows read from files, tables and caches."
+        inputBytes:
+          $ref: "#/components/schemas/Shift"
+        dataGrew:
+          type: boolean
+          description: The input has at least a fifth more rows.
+        planChanged:
+          type: boolean
+          description: "A stage shape came or went, or a join runs differently."
+        findings:
+          type: array
+          items:
+            $ref: "#/components/schemas/FindingChange"
+        joins:
+          type: array
+          items:
+            $ref: "#/components/schemas/JoinChange"
+        settings:
+          type: array
+          items:
+            $ref: "#/components/schemas/SettingChange"
+        remedies:
+          type: array
+          items:
+            $ref: "#/components/schemas/RemedyOutcome"
+        stages:
+          type: array
+          items:
+            $ref: "#/components/schemas/StageChange"
+          description: "The longest stage shapes of both, those whose time changed\
+            \ most first."
     Confirmed:
       type: object
       description: "A key that the user counted, with a value for each column. JSON\
@@ -217,6 +337,15 @@ components:
       - STEADY
       - SLOWING
       - QUICKENING
+    EffectivePolicy:
+      type: object
+      description: "The policy that applies, and where it comes from. A pipeline's\
+        \ own replaces its team's whole."
+      properties:
+        source:
+          $ref: "#/components/schemas/PolicySource"
+        policy:
+          $ref: "#/components/schemas/Policy"
     ExecutorReport:
       type: object
       description: What one executor did in a stage.
@@ -292,6 +421,22 @@ components:
           items:
             $ref: "#/components/schemas/Avoid"
           description: What will not help.
+    FindingChange:
+      type: object
+      description: What became of a finding.
+      properties:
+        change:
+          $ref: "#/components/schemas/Change"
+        finding:
+          $ref: "#/components/schemas/TrackedFinding"
+          type: object
+          description: "As this run has it or, where it is gone, as it was last seen."
+        secondsLostBefore:
+          type: number
+          format: double
+          examples:
+          - 120.0
+          description: The median over the earlier runs that had it.
     Frame:
       type: string
       enum:
@@ -431,6 +576,21 @@ components:
           format: int64
           description: "The broadcast threshold, in bytes, that would let Spark do\
             \ so."
+    JoinChange:
+      type: object
+      description: A join that Spark ran with another strategy.
+      properties:
+        join:
+          type: string
+          examples:
+          - events(plan_id) with plans(plan_id)
+          description: Its tables and keys.
+        before:
+          $ref: "#/components/schemas/Strategy"
+        after:
+          $ref: "#/components/schemas/Strategy"
+        broadcastLost:
+          type: boolean
     JoinSide:
       type: object
       description: One input of a join.
@@ -570,6 +730,30 @@ components:
           type: integer
           format: int64
           description: How long the whole list is.
+    PagePipeline:
+      type: object
+      description: Part of a list.
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/Pipeline"
+        total:
+          type: integer
+          format: int64
+          description: How long the whole list is.
+    PagePipelineRun:
+      type: object
+      description: Part of a list.
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/PipelineRun"
+        total:
+          type: integer
+          format: int64
+          description: How long the whole list is.
     PageStageReport:
       type: object
       description: Part of a list.
@@ -590,11 +774,171 @@ components:
       - ROUND_ROBIN
       - SINGLE
       - OTHER
+    Pipeline:
+      type: object
+      description: A job that runs again and again. It exists from its first diagnosis
+        on.
+      properties:
+        name:
+          type: string
+          examples:
+          - nightly_billing.bill
+        runs:
+          type: integer
+          format: int64
+          examples:
+          - 31
+        latest:
+          $ref: "#/components/schemas/PipelineRun"
+    PipelineRun:
+      type: object
+      description: "One run of a pipeline. Where its diagnosis failed, it has a gate\
+        \ and no figures."
+      properties:
+        diagnosisId:
+          $ref: "#/components/schemas/UUID"
+        runId:
+          type: string
+          examples:
+          - scheduled__2030-01-01
+        applicationId:
+          type: string
+          examples:
+          - application_1893456000000_0042
+        startedAt:
+          $ref: "#/components/schemas/Instant"
+          type: string
+          description: "When the application started or, if that is not known, when\
+            \ it was sent."
+        gate:
+          $ref: "#/components/schemas/Gate"
+        verdict:
+          $ref: "#/components/schemas/Verdict"
+        whole:
+          type: boolean
+          description: "It did all its work and the input shows all of it, so others\
+            \ are measured against it."
+        durationMs:
+          type: integer
+          format: int64
+          examples:
+          - 900000
+        inputRows:
+          type: integer
+          format: int64
+          description: "Rows read from files, tables and caches."
+        inputBytes:
+          type: integer
+          format: int64
+        secondsLost:
+          type: number
+          format: double
+          examples:
+          - 836.0
+        findings:
+          type: array
+          items:
+            $ref: "#/components/schemas/TrackedFinding"
+    PipelineTrend:
+      type: object
+      description: "A pipeline's last runs, and its stages across them."
+      properties:
+        runs:
+          type: array
+          items:
+            $ref: "#/components/schemas/PipelineRun"
+          description: Oldest first.
+        direction:
+          $ref: "#/components/schemas/Direction"
+          type: string
+          description: "The later half of the whole runs against the earlier half,\
+            \ by median time. Absent with under four."
+        stages:
+          type: array
+          items:
+            $ref: "#/components/schemas/StageTrend"
+          description: The stage shapes that took longest over all these runs.
+    Policy:
+      type: object
+      description: The limits of a gate. One that is left out is not checked.
+      properties:
+        failOnSeverity:
+          $ref: "#/components/schemas/Severity"
+          type: string
+          examples:
+          - CRITICAL
+          description: Fails a finding of at least this severity.
+        failOnCauses:
+          type: object
+          examples:
+          - DATA_SKEW: WARNING
+          additionalProperties:
+            $ref: "#/components/schemas/Severity"
+          description: "Fails a finding of one of these causes, from the severity\
+            \ given for it."
+        failOnNewOrWorse:
+          $ref: "#/components/schemas/Severity"
+          type: string
+          examples:
+          - WARNING
+          description: "Fails a finding of at least this severity that recent runs\
+            \ did not have, or that got worse."
+        maxSecondsLost:
+          type: number
+          format: double
+          examples:
+          - 600
+          description: The most that all findings together may cost.
+          maximum: 1000000000
+          minimum: 0
+        maxTaskRatio:
+          type: number
+          format: double
+          examples:
+          - 10
+          description: "The most that a stage's longest task may take, as a multiple\
+            \ of its median task."
+          maximum: 1000000000
+          minimum: 1
+        minTailSeconds:
+          type: number
+          format: double
+          examples:
+          - 30
+          description: maxTaskRatio skips a stage whose longest task is within this
+            many seconds of its median. 1 if left out.
+          maximum: 1000000000
+          minimum: 0
+        maxSlowdown:
+          type: number
+          format: double
+          examples:
+          - 1.5
+          description: "The most that the run may take, as a multiple of the median\
+            \ of recent runs."
+          maximum: 1000000000
+          minimum: 1
+        allowIncomplete:
+          type: boolean
+          description: "Lets a log pass that does not reach its application's end,\
+            \ as on Databricks."
+    PolicySource:
+      type: string
+      enum:
+      - PIPELINE
+      - TEAM
+      - BUILT_IN
     Position:
       type: string
       enum:
       - LEFT
       - RIGHT
+    Presence:
+      type: string
+      enum:
+      - BOTH
+      - ADDED
+      - REMOVED
     Problem:
       type: object
       description: "Why a request was refused or a diagnosis failed, as in RFC 9457."
@@ -649,6 +993,39 @@ components:
       - COALESCED
       - SPLIT
       - LOCAL
+    RecurringSkew:
+      type: object
+      description: A pipeline that lost time to skew in several runs.
+      properties:
+        pipeline:
+          type: string
+          examples:
+          - nightly_billing.bill
+        runs:
+          type: integer
+          format: int64
+          examples:
+          - 30
+          description: Its runs in the period.
+        skewedRuns:
+          type: integer
+          format: int64
+          examples:
+          - 12
+        secondsLost:
+          type: number
+          format: double
+          examples:
+          - 9400.0
+          description: "To skew, in all those runs."
+        stillThere:
+          type: boolean
+          description: No whole run has been free of skew since the last skewed one.
+        findings:
+          type: array
+          items:
+            $ref: "#/components/schemas/TrackedFinding"
+          description: The skew of the last run that had any.
     Remedy:
       type: object
       description: A change that removes a finding.
@@ -672,18 +1049,82 @@ components:
         verify:
           type: string
           description: How to see that it worked.
+    RemedyOutcome:
+      type: object
+      description: "What a change saved, against what its finding was estimated to\
+        \ cost."
+      properties:
+        finding:
+          type: string
+          examples:
+          - DATA_SKEW-5d41402abc
+        title:
+          type: string
+          examples:
+          - Data skew in the join on plan_id
+        remedy:
+          type: string
+          examples:
+          - BROADCAST_JOIN
+          description: The advised remedy that the log shows. Absent where it shows
+            only that the query changed.
+        predictedSeconds:
+          type: number
+          format: double
+          examples:
+          - 836.0
+        savedSeconds:
+          type: number
+          format: double
+          examples:
+          - 790.5
+          description: Its share of the fall in the run's time. Negative where the
+            run got slower.
+        asPredicted:
+          type: boolean
+          description: It saved at least 70% of the prediction.
     Result:
       type: string
       enum:
       - SUCCEEDED
       - FAILED
       - UNKNOWN
+    SettingChange:
+      type: object
+      description: A setting with another value. An absent one is Spark's default.
+      properties:
+        setting:
+          type: string
+          examples:
+          - spark.sql.shuffle.partitions
+        before:
+          type: string
+          examples:
+          - "200"
+        after:
+          type: string
+          examples:
+          - "800"
     Severity:
       type: string
       enum:
       - INFO
       - WARNING
       - CRITICAL
+    Shift:
+      type: object
+      description: A figure before and now. One that is not known is absent.
+      properties:
+        before:
+          type: integer
+          format: int64
+          examples:
+          - 60000
+        after:
+          type: integer
+          format: int64
+          examples:
+          - 900000
     Shuffle:
       type: object
       description: "An exchange, as the stage that reads it sees it."
@@ -755,6 +1196,31 @@ components:
           - "5"
         why:
           type: string
+    SlowHost:
+      type: object
+      description: A host that had a slow executor in several applications.
+      properties:
+        host:
+          type: string
+          examples:
+          - worker-17
+        applications:
+          type: integer
+          format: int64
+          examples:
+          - 4
+        secondsLost:
+          type: number
+          format: double
+          examples:
+          - 1260.0
+          description: Hosts that were slow in one application share its loss equally.
+        lastSeen:
+          $ref: "#/components/schemas/Instant"
+          type: string
+          description: When the last of those applications started.
+        latestDiagnosisId:
+          $ref: "#/components/schemas/UUID"
     Stage:
       type: object
       description: One attempt at a stage.
@@ -829,6 +1295,22 @@ components:
           additionalProperties:
             type: string
           description: Allow-listed settings that differed from the application's.
+    StageChange:
+      type: object
+      description: "A stage shape in both runs, or in one of them."
+      properties:
+        name:
+          type: string
+          examples:
+          - Join on plan_id
+        presence:
+          $ref: "#/components/schemas/Presence"
+        before:
+          $ref: "#/components/schemas/StageFigures"
+          type: object
+          description: "Of the earlier runs, the one in which it took the median time."
+        after:
+          $ref: "#/components/schemas/StageFigures"
     StageDetail:
       type: object
       description: A stage with a sample of its tasks.
@@ -903,6 +1385,62 @@ components:
           format: int32
         status:
           $ref: "#/components/schemas/Status"
+    StageFigures:
+      type: object
+      description: The sums over a run's stages of one shape.
+      properties:
+        fingerprint:
+          type: string
+        name:
+          type: string
+          examples:
+          - Join on plan_id
+        stageId:
+          type: integer
+          format: int32
+          description: The id of the longest of them.
+        repeats:
+          type: integer
+          format: int32
+          description: How many stage attempts had this shape.
+        durationMs:
+          type: integer
+          format: int64
+        rows:
+          type: integer
+          format: int64
+        bytes:
+          type: integer
+          format: int64
+        medianTaskMs:
+          type: integer
+          format: int64
+          description: The longest one's median task.
+        maxTaskMs:
+          type: integer
+          format: int64
+          description: The longest one's longest task.
+    StageTrend:
+      type: object
+      description: "One stage shape, with a figure for each run: null where the run\
+        \ lacks it, or has 200 longer ones."
+      properties:
+        fingerprint:
+          type: string
+        name:
+          type: string
+          examples:
+          - Join on plan_id
+        durationMs:
+          type: array
+          items:
+            type: integer
+            format: int64
+        rows:
+          type: array
+          items:
+            type: integer
+            format: int64
     Status:
       type: string
       enum:
@@ -979,6 +1517,47 @@ components:
         spillBytes:
           type: integer
           format: int64
+    TrackedFinding:
+      type: object
+      description: "A finding, under an id that stays the same from run to run."
+      properties:
+        id:
+          type: string
+          examples:
+          - DATA_SKEW-5d41402abc
+        cause:
+          $ref: "#/components/schemas/Verdict"
+        title:
+          type: string
+          examples:
+          - Data skew in the join on plan_id
+        likelyKey:
+          type: string
+          examples:
+          - "NULL"
+          description: "The placeholder that is likeliest to be the hot key, as SQL.\
+            \ Never a confirmed key."
+        severity:
+          $ref: "#/components/schemas/Severity"
+        secondsLost:
+          type: number
+          format: double
+          examples:
+          - 836.0
+        stages:
+          type: array
+          items:
+            type: integer
+            format: int32
+          description: Stage ids in its own run.
+        join:
+          type: string
+          description: The join that it is in.
+        remedies:
+          type: array
+          items:
+            $ref: "#/components/schemas/AdvisedRemedy"
+          description: "The remedies that were advised, best first."
     Trend:
       type: object
       description: "A stage shape that ran many times, as in a stream or a loop. First\
@@ -1123,6 +1702,10 @@ tags:
 - name: Diagnoses
   description: "Send a Spark event log or stage JSON, and read what is wrong with\
     \ the run."
+- name: History Servers
+  description: Diagnoses whose log the service fetches itself.
+- name: Pipelines
+  description: "The history of jobs that run again and again, and their gates."
 - name: Stages
   description: "Each stage attempt's figures and findings, and the confirmation of\
     \ its hot key."
@@ -1555,6 +2138,642 @@ paths:
               schema:
                 type: string
                 format: binary
+        default:
+          description: The request was refused. The code and the detail say why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /api/v1/history-servers:
+    get:
+      summary: List History Servers
+      description: The names of those that the operator configured for your team.
+      operationId: listHistoryServers
+      tags:
+      - History Servers
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                type: array
+                items:
+                  type: string
+        default:
+          description: The request was refused. The code and the detail say why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /api/v1/history-servers/{server}/backfills:
+    post:
+      summary: Import a pipeline's past runs
+      description: "Queues the last finished applications of a name. It can be repeated,\
+        \ and it calls no webhook."
+      operationId: backfill
+      tags:
+      - History Servers
+      parameters:
+      - example: prod
+        name: server
+        in: path
+        required: true
+        schema:
+          type: string
+      - description: "Their spark.app.name, or its start and a *."
+        example: nightly-billing
+        name: applicationName
+        in: query
+        schema:
+          type: string
+          pattern: \S
+        required: true
+      - description: How far to look back.
+        name: days
+        in: query
+        schema:
+          type: integer
+          format: int32
+          default: 30
+          maximum: 3650
+          minimum: 1
+      - description: The most runs to take.
+        name: limit
+        in: query
+        schema:
+          type: integer
+          format: int32
+          default: 10
+          maximum: 100
+          minimum: 1
+      - example: nightly_billing.bill
+        name: pipeline
+        in: query
+        schema:
+          type: string
+          pattern: \S
+        required: true
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Backfill"
+        default:
+          description: The request was refused. The code and the detail say why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /api/v1/history-servers/{server}/diagnoses:
+    post:
+      summary: Diagnose an application by its id or tag
+      description: "Answers as an upload does. The service waits for the log to appear\
+        \ and be finished, and takes the last attempt unless one is named."
+      operationId: diagnoseFromHistoryServer
+      tags:
+      - History Servers
+      parameters:
+      - example: prod
+        name: server
+        in: path
+        required: true
+        schema:
+          type: string
+      - example: application_1893456000000_0042
+        name: applicationId
+        in: query
+        schema:
+          type: string
+          pattern: "[A-Za-z0-9][A-Za-z0-9_.-]{0,199}"
+      - description: "The application attempt to diagnose, where the input has several.\
+          \ By default the last."
+        name: attempt
+        in: query
+        schema:
+          type: string
+      - description: "Labels, each as key:value."
+        name: label
+        in: query
+        schema:
+          type: array
+          items:
+            type: string
+      - description: The pipeline that this is a run of.
+        example: nightly-billing
+        name: pipeline
+        in: query
+        schema:
+          type: string
+      - description: The orchestrator's id for the run.
+        name: runId
+        in: query
+        schema:
+          type: string
+      - description: "With a tag: when the application was launched."
+        example: 2030-01-01T02:00:00Z
+        name: since
+        in: query
+        schema:
+          $ref: "#/components/schemas/Instant"
+      - description: "In place of the id: the application's spark.stagedoctor.tag."
+        name: tag
+        in: query
+        schema:
+          type: string
+          pattern: "[A-Za-z0-9][A-Za-z0-9_.-]{0,199}"
+      - description: Seconds to wait for the diagnosis to end. More than 600 counts
+          as 600.
+        example: 60
+        name: wait
+        in: query
+        schema:
+          type: integer
+          format: int32
+          default: 0
+      - description: "Makes a retry safe: the same key with the same request gives\
+          \ the first diagnosis again."
+        name: Idempotency-Key
+        in: header
+        schema:
+          type: string
+      responses:
+        "200":
+          description: It ended within the wait.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Diagnosis"
+            text/plain:
+              schema:
+                type: string
+            text/markdown:
+              schema:
+                type: string
+        "202":
+          description: "It goes on, at Location."
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Diagnosis"
+            text/plain:
+              schema:
+                type: string
+            text/markdown:
+              schema:
+                type: string
+        default:
+          description: The request was refused. The code and the detail say why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /api/v1/pipelines:
+    get:
+      summary: List pipelines
+      description: Each with its latest run.
+      operationId: listPipelines
+      tags:
+      - Pipelines
+      parameters:
+      - description: How many items to return. More than 1000 counts as 1000.
+        name: limit
+        in: query
+        schema:
+          type: integer
+          format: int32
+          default: 50
+      - description: How many items to skip.
+        name: offset
+        in: query
+        schema:
+          type: integer
+          format: int32
+          default: 0
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/PagePipeline"
+        default:
+          description: The request was refused. The code and the detail say why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /api/v1/pipelines/-/comparison:
+    get:
+      summary: Compare two runs
+      description: "Any two diagnoses, in a pipeline or not."
+      operationId: compareRuns
+      tags:
+      - Pipelines
+      parameters:
+      - description: The diagnosis to measure.
+        name: after
+        in: query
+        schema:
+          type: string
+        required: true
+      - description: The diagnosis to measure against.
+        name: before
+        in: query
+        schema:
+          type: string
+        required: true
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Comparison"
+        default:
+          description: The request was refused. The code and the detail say why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /api/v1/pipelines/-/recurring-skew:
+    get:
+      summary: List pipelines that keep losing time to skew
+      description: "Those with skew in two runs or more, the costliest first. Tuning\
+        \ will not cure them: design the skew out."
+      operationId: listRecurringSkew
+      tags:
+      - Pipelines
+      parameters:
+      - description: Counts the runs that started in this many last days.
+        name: days
+        in: query
+        schema:
+          type: integer
+          format: int32
+          default: 30
+          maximum: 36500
+          minimum: 1
+      - name: limit
+        in: query
+        schema:
+          type: integer
+          format: int32
+          default: 20
+          maximum: 100
+          minimum: 1
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                type: array
+                items:
+                  $ref: "#/components/schemas/RecurringSkew"
+        default:
+          description: The request was refused. The code and the detail say why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /api/v1/pipelines/-/slow-hosts:
+    get:
+      summary: List hosts that are slow in several applications
+      description: "Over all the team's diagnoses, the costliest first."
+      operationId: listSlowHosts
+      tags:
+      - Pipelines
+      parameters:
+      - description: Counts the runs that started in this many last days.
+        name: days
+        in: query
+        schema:
+          type: integer
+          format: int32
+          default: 30
+          maximum: 36500
+          minimum: 1
+      - name: limit
+        in: query
+        schema:
+          type: integer
+          format: int32
+          default: 20
+          maximum: 100
+          minimum: 1
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                type: array
+                items:
+                  $ref: "#/components/schemas/SlowHost"
+        default:
+          description: The request was refused. The code and the detail say why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /api/v1/pipelines/{pipeline}/acceptances:
+    get:
+      summary: List accepted findings
+      description: "Those in force today, the first to run out first."
+      operationId: listAcceptances
+      tags:
+      - Pipelines
+      parameters:
+      - description: "The pipeline's name. For a policy, - is the team's default."
+        example: nightly_billing.bill
+        name: pipeline
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                type: array
+                items:
+                  $ref: "#/components/schemas/Acceptance"
+        default:
+          description: The request was refused. The code and the detail say why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /api/v1/pipelines/{pipeline}/acceptances/{finding}:
+    delete:
+      summary: Withdraw an acceptance
+      description: The finding counts again from the next run.
+      operationId: withdrawAcceptance
+      tags:
+      - Pipelines
+      parameters:
+      - name: finding
+        in: path
+        required: true
+        schema:
+          type: string
+          pattern: "[A-Z_]{1,40}(-[0-9a-f]{10})?"
+      - description: "The pipeline's name. For a policy, - is the team's default."
+        example: nightly_billing.bill
+        name: pipeline
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        "204":
+          description: No Content
+        default:
+          description: The request was refused. The code and the detail say why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+    put:
+      summary: Accept a known finding
+      description: "Until the day given, it fails no gate of this pipeline. Gates\
+        \ still list it."
+      operationId: acceptFinding
+      tags:
+      - Pipelines
+      parameters:
+      - example: DATA_SKEW-5d41402abc
+        name: finding
+        in: path
+        required: true
+        schema:
+          type: string
+          pattern: "[A-Z_]{1,40}(-[0-9a-f]{10})?"
+      - description: "The pipeline's name. For a policy, - is the team's default."
+        example: nightly_billing.bill
+        name: pipeline
+        in: path
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/AcceptanceTerms"
+        required: true
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Acceptance"
+        default:
+          description: The request was refused. The code and the detail say why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /api/v1/pipelines/{pipeline}/policy:
+    put:
+      summary: Set a policy
+      description: It judges the diagnoses that end from now on. Earlier gates stay
+        as they are.
+      operationId: setPolicy
+      tags:
+      - Pipelines
+      parameters:
+      - description: "The pipeline's name. For a policy, - is the team's default."
+        example: nightly_billing.bill
+        name: pipeline
+        in: path
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/Policy"
+        required: true
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/EffectivePolicy"
+        default:
+          description: The request was refused. The code and the detail say why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+    get:
+      summary: Get the policy that applies
+      description: "The pipeline's own, else the team's, else the built-in one."
+      operationId: getPolicy
+      tags:
+      - Pipelines
+      parameters:
+      - description: "The pipeline's name. For a policy, - is the team's default."
+        example: nightly_billing.bill
+        name: pipeline
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/EffectivePolicy"
+        default:
+          description: The request was refused. The code and the detail say why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+    delete:
+      summary: Remove a policy
+      description: "The team's, or the built-in one, applies again."
+      operationId: deletePolicy
+      tags:
+      - Pipelines
+      parameters:
+      - description: "The pipeline's name. For a policy, - is the team's default."
+        example: nightly_billing.bill
+        name: pipeline
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        "204":
+          description: No Content
+        default:
+          description: The request was refused. The code and the detail say why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /api/v1/pipelines/{pipeline}/runs:
+    get:
+      summary: List a pipeline's runs
+      description: "By the application's start, newest first. An application attempt\
+        \ counts once: its most complete log wins, then the newest."
+      operationId: listRuns
+      tags:
+      - Pipelines
+      parameters:
+      - description: "The pipeline's name. For a policy, - is the team's default."
+        example: nightly_billing.bill
+        name: pipeline
+        in: path
+        required: true
+        schema:
+          type: string
+      - description: How many items to return. More than 1000 counts as 1000.
+        name: limit
+        in: query
+        schema:
+          type: integer
+          format: int32
+          default: 50
+      - description: How many items to skip.
+        name: offset
+        in: query
+        schema:
+          type: integer
+          format: int32
+          default: 0
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/PagePipelineRun"
+        default:
+          description: The request was refused. The code and the detail say why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /api/v1/pipelines/{pipeline}/runs/{id}/comparison:
+    get:
+      summary: Compare a run with recent ones
+      description: With the seven runs of its pipeline that started last before it.
+      operationId: compareWithRecent
+      tags:
+      - Pipelines
+      parameters:
+      - description: The run's diagnosis.
+        name: id
+        in: path
+        required: true
+        schema:
+          type: string
+      - description: "The pipeline's name. For a policy, - is the team's default."
+        example: nightly_billing.bill
+        name: pipeline
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Comparison"
+        default:
+          description: The request was refused. The code and the detail say why.
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /api/v1/pipelines/{pipeline}/trend:
+    get:
+      summary: Get a pipeline's trend
+      description: "Stages are matched across runs by their plan's shape or their\
+        \ call site, since ids change."
+      operationId: getTrend
+      tags:
+      - Pipelines
+      parameters:
+      - description: "The pipeline's name. For a policy, - is the team's default."
+        example: nightly_billing.bill
+        name: pipeline
+        in: path
+        required: true
+        schema:
+          type: string
+      - description: How many of the last runs.
+        name: runs
+        in: query
+        schema:
+          type: integer
+          format: int32
+          default: 30
+          maximum: 200
+          minimum: 1
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/PipelineTrend"
         default:
           description: The request was refused. The code and the detail say why.
           content:
