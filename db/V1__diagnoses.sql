@@ -68,6 +68,8 @@ create table job (
     source         text,
     source_request text,
     tries          integer     not null,
+    -- It has run for long before, whatever its size as sent.
+    slow           boolean     not null default false,
     -- While a worker holds the lease, due_at is when the lease runs out.
     lease          uuid,
     due_at         timestamptz not null,

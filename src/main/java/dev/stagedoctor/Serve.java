@@ -1,6 +1,7 @@
 package dev.stagedoctor;
 
 import dev.stagedoctor.store.embedded.EmbeddedPostgres;
+import io.quarkus.runtime.ApplicationLifecycleManager;
 import io.quarkus.runtime.Quarkus;
 import io.smallrye.config.SmallRyeConfigBuilder;
 import java.io.IOException;
@@ -45,7 +46,10 @@ final class Serve {
 
     private static int runQuarkus() {
         AtomicInteger exitCode = new AtomicInteger();
-        Quarkus.run(null, (code, failure) -> exitCode.set(code));
+        // Quarkus would exit at once, leaving the database running. Given a handler directly, it would not say why it
+        // failed.
+        ApplicationLifecycleManager.setDefaultExitCodeHandler((code, failure) -> exitCode.set(code));
+        Quarkus.run();
         return exitCode.get();
     }
 }

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param lease proves the hold; once another worker has taken over, nothing can be stored under it
  * @param tries how often it was started, this time included
+ * @param slow whether an earlier try ran for long
  */
 public record Job(
         UUID id,
@@ -18,6 +19,7 @@ public record Job(
         Instant acceptedAt,
         @Nullable String attempt,
         int tries,
+        boolean slow,
         Origin origin) {
     /** Where the log's bytes are. */
     public sealed interface Origin {}

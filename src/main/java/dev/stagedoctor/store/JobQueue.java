@@ -71,6 +71,7 @@ public class JobQueue {
                 ticket.acceptedAt(),
                 submission.attempt(),
                 running ? 1 : 0,
+                false,
                 upload);
         admit(upload.bytes());
         sql.update(

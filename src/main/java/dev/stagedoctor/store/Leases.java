@@ -21,7 +21,7 @@ public class Leases {
             with next as (
                 select diagnosis_id, team, created_at from job join diagnosis on id = diagnosis_id
                 where due_at <= now() and diagnosis_id <> all (?)
-                  and (? or (source is null and bytes <= ?))
+                  and (? or (source is null and not slow and bytes <= ?))
                   and (key_id is null or key_id = ? or due_at < now() - make_interval(secs => ?))
                 order by queued_at limit 1 for no key update skip locked),
             marked as (update diagnosis set status = 'RUNNING' from next where id = diagnosis_id)
@@ -48,7 +48,7 @@ public class Leases {
     /**
      * Takes the oldest job that is due, which uses up one of its tries.
      *
-     * @param anySize whether it may be over {@code smallBytes}, or of a size not yet known
+     * @param anySize whether it may be over {@code smallBytes}, or of a size not yet known, or slow
      * @param running what this replica is at work on, whose leases may have run out during an outage
      */
     public Optional<Job> claim(boolean anySize, long smallBytes, List<UUID> running) {
@@ -81,6 +81,7 @@ public class Leases {
                 row.getObject("created_at", OffsetDateTime.class).toInstant(),
                 row.getString("attempt"),
                 row.getInt("tries"),
+                row.getBoolean("slow"),
                 origin);
     }
 
@@ -101,6 +102,10 @@ public class Leases {
                         job.id(),
                         job.lease())
                 .get(0);
+    }
+
+    public void markSlow(Job job) {
+        sql.update("update job set slow = true where diagnosis_id = ? and lease = ?", job.id(), job.lease());
     }
 
     /** Puts the job back after a try that failed. */

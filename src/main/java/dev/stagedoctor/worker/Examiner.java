@@ -59,7 +59,7 @@ class Examiner {
     /** The report counts against the memory budget until {@code store} returns. */
     void examine(Spool spool, @Nullable String attempt, Work work, Consumer<Ending> store) {
         try (MemoryBudget.Lease lease = memory.open()) {
-            store.accept(diagnose(spool, new ReadOptions(attempt, work::advance, lease)));
+            store.accept(work.interruptibly(() -> diagnose(spool, new ReadOptions(attempt, work::advance, lease))));
         }
     }
 

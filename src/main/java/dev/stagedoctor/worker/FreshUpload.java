@@ -58,7 +58,7 @@ final class FreshUpload {
                 commit.run();
                 committed.complete(ticket.id());
             } catch (RuntimeException | Error e) {
-                work.cancelled = true;
+                work.cancel();
                 committed.completeExceptionally(e);
             }
         }

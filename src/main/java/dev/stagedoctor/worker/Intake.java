@@ -70,8 +70,8 @@ public class Intake {
     /** Takes the spool over. {@code patience} is how long the client means to wait for the result. */
     public CompletableFuture<UUID> accept(Submission submission, Spool spool, Duration patience) {
         Ticket ticket = Ticket.issue(submission, spool.digest());
-        return CompletableFuture.supplyAsync(() -> admit(ticket, spool, patience), clerks)
-                .thenCompose(committed -> committed)
+        return CompletableFuture.completedFuture(ticket)
+                .thenComposeAsync(issued -> admit(issued, spool, patience), clerks)
                 .exceptionallyAsync(failure -> winnerOfRace(ticket, failure), clerks);
     }
 

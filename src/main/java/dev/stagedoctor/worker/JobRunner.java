@@ -103,7 +103,7 @@ class JobRunner {
         work.job = null;
         if (failure instanceof LogSource.NotYet notYet) {
             throughOutages(() -> leases.postpone(job, notYet.delay()));
-        } else if (work.cancelled || failure instanceof CancellationException || Causes.isOutage(failure)) {
+        } else if (work.isCancelled() || failure instanceof CancellationException || Causes.isOutage(failure)) {
             throughOutages(() -> leases.postpone(job, Duration.ZERO));
         } else {
             LOG.errorf(

@@ -72,7 +72,8 @@ public class Waiters {
                 }
             }
             if (!answer.isDone()) {
-                signal.completeOnTimeout(false, Math.min(left, RECHECK.toNanos()), TimeUnit.NANOSECONDS).thenRunAsync(this::look, readers);
+                signal.completeOnTimeout(false, Math.min(left, RECHECK.toNanos()), TimeUnit.NANOSECONDS)
+                        .thenRunAsync(this::look, readers);
             }
         }
     }

@@ -130,8 +130,20 @@ class Workers {
         for (Work work : active) {
             Job job = work.job;
             if (job != null && !leases.renew(job, work.progress)) {
-                work.cancelled = true;
+                work.cancel();
+            } else if (job != null && !work.large && work.hasRunLong()) {
+                leases.markSlow(job);
+                moveToLargeShare(work);
             }
+        }
+    }
+
+    /** A few compressed megabytes can hold gigabytes. Where the large share is taken, such a job goes back to wait for it. */
+    private synchronized void moveToLargeShare(Work work) {
+        if (hasRoomForLarge()) {
+            work.large = true;
+        } else {
+            work.cancel();
         }
     }
 
@@ -159,7 +171,7 @@ class Workers {
         draining = true;
         if (!awaitIdle(drainTime)) {
             LOG.infof("Returning %d unfinished diagnoses to the queue", active.size());
-            active.forEach(work -> work.cancelled = true);
+            active.forEach(Work::cancel);
             awaitIdle(TICK.multipliedBy(2));
         }
         waiters.dismissAll();

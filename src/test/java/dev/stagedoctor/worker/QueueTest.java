@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import static org.hamcrest.Matchers.equalTo;
 import static org.hamcrest.Matchers.notNullValue;
 
+import com.github.luben.zstd.Zstd;
 import dev.stagedoctor.Client;
 import dev.stagedoctor.problem.Problem;
 import dev.stagedoctor.store.Ending;
@@ -16,6 +17,9 @@ import io.quarkus.test.junit.QuarkusTest;
 import io.restassured.response.ValidatableResponse;
 import io.restassured.specification.RequestSpecification;
 import jakarta.inject.Inject;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HexFormat;
@@ -51,6 +55,11 @@ class QueueTest {
         sql.update("delete from diagnosis where id in (select diagnosis_id from job where source = 'scripted')");
     }
 
+    private int jobsWhere(String condition, Object... values) {
+        return sql.query("select from job where " + condition, row -> true, values)
+                .size();
+    }
+
     private UUID hang() {
         return source.submit(() -> {
             started.incrementAndGet();
@@ -68,14 +77,10 @@ class QueueTest {
         await().until(() -> started.get() == 1);
         List<Integer> runningBeside = new CopyOnWriteArrayList<>();
         UUID poison = source.submit(() -> {
-            runningBeside.add(sql.query("select from job where lease is not null and source = 'scripted'", row -> 1)
-                            .size()
-                    - 1);
+            runningBeside.add(jobsWhere("lease is not null and source = 'scripted'") - 1);
             throw new OutOfMemoryError();
         });
-        await().until(() -> sql.query("select from job where diagnosis_id = ? and tries = 2", row -> 1, poison)
-                        .size()
-                == 1);
+        await().until(() -> jobsWhere("diagnosis_id = ? and tries = 2", poison) == 1);
         released.complete(true);
 
         ended(poison).body("status", equalTo("FAILED")).body("error.code", equalTo(Problem.CRASHED));
@@ -111,9 +116,32 @@ class QueueTest {
     }
 
     @Test
+    void aSmallUploadThatProvesSlowGivesWayWhileTheLargeShareIsTaken() throws IOException {
+        Stream.generate(this::hang)
+                .limit(2)
+                .forEach(id -> await().until(() -> jobsWhere("diagnosis_id = ? and lease is not null", id) == 1));
+        // Each copy is a frame of a few kilobytes that unpacks to 64 MB of events which say nothing.
+        byte[] padding =
+                Zstd.compress("{\"Event\":\"Padding\"}\n".repeat(3_000_000).getBytes(StandardCharsets.UTF_8));
+        ByteArrayOutputStream log = new ByteArrayOutputStream();
+        log.write(SMALL);
+        for (int i = 0; i < 1000; i++) {
+            log.write(padding);
+        }
+
+        UUID id = UUID.fromString(
+                Client.sending("red", log.toByteArray()).post(DIAGNOSES).path("id"));
+
+        assertThat((long) log.size()).isLessThan(Work.SMALL_BYTES);
+        await().atMost(Duration.ofSeconds(30))
+                .until(() -> jobsWhere("diagnosis_id = ? and slow and lease is null and tries = 0", id) == 1);
+        Client.as("red").delete(DIAGNOSES + "/" + id).then().statusCode(204);
+    }
+
+    @Test
     void takesOverTheJobOfADeadWorkerWhoseLateResultThenCountsForNothing() {
         UUID id = parked();
-        Job dead = new Job(id, UUID.randomUUID(), "red", Instant.now(), null, 1, new Job.Remote("scripted", ""));
+        Job dead = new Job(id, UUID.randomUUID(), "red", Instant.now(), null, 1, false, new Job.Remote("scripted", ""));
         sql.update("update job set lease = ?, tries = 1, due_at = now() where diagnosis_id = ?", dead.lease(), id);
         await().until(() -> started.get() == 2);
 
@@ -205,12 +233,7 @@ class QueueTest {
             }
             released.join();
         });
-        await().until(() -> sql.query(
-                                "select from job where diagnosis_id = ? and due_at > now() + interval '30 minutes'",
-                                row -> 1,
-                                id)
-                        .size()
-                == 1);
+        await().until(() -> jobsWhere("diagnosis_id = ? and due_at > now() + interval '30 minutes'", id) == 1);
         return id;
     }
 }
