@@ -35,7 +35,7 @@ final class Lines {
             chunk.makeRoom(Chunk.STEP);
             int from = chunk.length();
             int end = from + content.fill(chunk.bytes(), from, Chunk.STEP);
-            int lineEnd = lastLineFeed(chunk.bytes(), from, end);
+            int lineEnd = Scan.lastLineFeed(chunk.bytes(), from, end);
             if (lineEnd >= 0 || end == from) {
                 limits.checkLine(lineBytes + (lineEnd < 0 ? 0 : Scan.lineFeed(chunk.bytes(), from) - from));
                 close(chunk, lineEnd, end);
@@ -58,14 +58,5 @@ final class Lines {
             chunk.bytes()[end] = '\n';
             chunk.setLength(end + 1);
         }
-    }
-
-    private static int lastLineFeed(byte[] bytes, int from, int end) {
-        for (int at = end - 1; at >= from; at--) {
-            if (bytes[at] == '\n') {
-                return at;
-            }
-        }
-        return -1;
     }
 }

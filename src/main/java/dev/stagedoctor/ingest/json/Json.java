@@ -21,12 +21,13 @@ public final class Json {
     /** The bytes at the start of a string that can matter. */
     public static final int LONGEST_TEXT_BYTES = LONGEST_TEXT * Strings.BYTES_PER_CHAR;
 
-    static final int LONGEST_NAME = 256;
+    private static final int LONGEST_NAME = 256;
     private static final int SAFE_DIGITS = 18;
     private static final int LONGEST_NUMBER = 40;
 
     private final Symbols symbols = new Symbols();
     private final Limits limits;
+    private Symbol lastKey = new Symbol(new byte[0], "");
     private byte[] bytes = {};
     private int at;
 
@@ -98,26 +99,45 @@ public final class Json {
     }
 
     private String key() {
-        if (peek() != '"') {
+        int first = peek();
+        Symbol guess = lastKey.guessFollower(bytes, at);
+        if (guess == null) {
+            return unexpectedKey(first);
+        }
+        at += guess.keyLength;
+        lastKey = guess;
+        return guess.text;
+    }
+
+    private String unexpectedKey(int first) {
+        if (first != '"') {
             throw new DamagedJson();
         }
-        String key = symbol();
+        int start = at + 1;
+        int end = Scan.closingQuote(bytes, start);
+        at = end + 1;
         if (peek() != ':') {
             throw new DamagedJson();
         }
         at++;
-        return key;
-    }
-
-    private String symbol() {
-        int start = at + 1;
-        at = Scan.closingQuote(bytes, start) + 1;
-        return symbols.get(bytes, start, at - 1);
+        if (end - start > Symbols.LONGEST) {
+            return Strings.decode(bytes, start, end, LONGEST_NAME);
+        }
+        Symbol key = symbols.get(bytes, start, end);
+        lastKey.followedBy(key);
+        lastKey = key;
+        return key.text;
     }
 
     /** A short string that is likely to recur. */
     public @Nullable String name() {
-        return peek() == '"' ? symbol() : text(LONGEST_NAME);
+        if (peek() != '"') {
+            return text(LONGEST_NAME);
+        }
+        int start = at + 1;
+        int end = Scan.closingQuote(bytes, start);
+        at = end + 1;
+        return end - start > Symbols.LONGEST ? Strings.decode(bytes, start, end, LONGEST_NAME) : symbols.get(bytes, start, end).text;
     }
 
     /** The start of a string, or a number or boolean as it is written. */

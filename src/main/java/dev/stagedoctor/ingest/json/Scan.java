@@ -12,7 +12,7 @@ import java.nio.ByteOrder;
  * {@link #PADDING} spare bytes.
  */
 public final class Scan {
-    public static final int PADDING = 16;
+    public static final int PADDING = Symbol.GUESS_BYTES;
 
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final long EACH_BYTE = 0x0101010101010101L;
@@ -46,6 +46,20 @@ public final class Scan {
                 return at + firstMarked(found);
             }
         }
+    }
+
+    /** The last line feed from {@code from} and before {@code end}, or -1. It needs none to stop at. */
+    public static int lastLineFeed(byte[] bytes, int from, int end) {
+        int at = end;
+        while (at - Long.BYTES >= from && firstZero(word(bytes, at - Long.BYTES) ^ LINE_FEEDS) == 0) {
+            at -= Long.BYTES;
+        }
+        for (at--; at >= from; at--) {
+            if (bytes[at] == '\n') {
+                return at;
+            }
+        }
+        return -1;
     }
 
     /** The quote that closes the string in which {@code from} lies. */
@@ -115,18 +129,20 @@ public final class Scan {
         long quotes = 0;
         while (true) {
             long word = word(bytes, at);
-            long low = word & LOW_BITS;
-            long folded = word & mask;
-            long bracketOrBackslash = (folded + EACH_BYTE * (0x80 - '[')) & ~(folded + EACH_BYTE * (0x7F - ']'));
-            long upToLineFeed = ~(low + EACH_BYTE * (0x7F - '\n'));
-            long stops = (bracketOrBackslash | upToLineFeed) & HIGH_BITS;
-            long quotesHere = ~(((low ^ QUOTES) + LOW_BITS) | word);
-            if (stops == 0) {
-                quotes ^= quotesHere;
-                at += Long.BYTES;
+            long next = word(bytes, at + Long.BYTES);
+            long stops = stops(word, mask);
+            if ((stops | stops(next, mask)) == 0) {
+                quotes ^= quotes(word) ^ quotes(next);
+                at += 2 * Long.BYTES;
                 continue;
             }
-            quotes ^= quotesHere & (Long.lowestOneBit(stops) - 1);
+            if (stops == 0) {
+                quotes ^= quotes(word);
+                at += Long.BYTES;
+                word = next;
+                stops = stops(next, mask);
+            }
+            quotes ^= quotes(word) & (Long.lowestOneBit(stops) - 1);
             at += firstMarked(stops);
             if ((Long.bitCount(quotes & HIGH_BITS) & 1) == 0) {
                 return at;
@@ -134,5 +150,18 @@ public final class Scan {
             at = closingQuote(bytes, at) + 1;
             quotes = 0;
         }
+    }
+
+    /** Sets the high bit of brackets, backslashes and line feeds, and of a few harmless bytes. */
+    private static long stops(long word, long mask) {
+        long folded = word & mask;
+        long bracketOrBackslash = (folded + EACH_BYTE * (0x80 - '[')) & ~(folded + EACH_BYTE * (0x7F - ']'));
+        long upToLineFeed = ~((word & LOW_BITS) + EACH_BYTE * (0x7F - '\n'));
+        return (bracketOrBackslash | upToLineFeed) & HIGH_BITS;
+    }
+
+    /** Sets the high bit of exactly the quotes. The lower bits mean nothing. */
+    private static long quotes(long word) {
+        return ~((((word & LOW_BITS) ^ QUOTES) + LOW_BITS) | word);
     }
 }

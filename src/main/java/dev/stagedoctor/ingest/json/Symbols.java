@@ -1,43 +1,46 @@
 package dev.stagedoctor.ingest.json;
 
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
-/** Turns short strings that recur, such as keys and host names, into one object each, with no allocation. */
+/** A cache of short strings, such as keys and host names, so that reading one again allocates nothing. */
 final class Symbols {
-    private static final int SLOT_BITS = 12;
-    private static final int LONGEST = 128;
+    static final int LONGEST = 128;
+
+    private static final int SLOT_BITS = 11;
     private static final long SCRAMBLE = 0x9E3779B97F4A7C15L;
 
-    private record Symbol(long head, long tail, byte[] bytes, String text) {}
-
-    private final Symbol[] slots = new Symbol[1 << SLOT_BITS];
+    private final @Nullable Symbol[] slots = new Symbol[1 << SLOT_BITS];
 
     /** The string between the quotes before {@code start} and at {@code end}. */
-    String get(byte[] bytes, int start, int end) {
-        int length = end - start;
-        long head = Scan.word(bytes, start);
-        long tail = 0;
-        if (length < Long.BYTES) {
-            head &= (1L << (length * Byte.SIZE)) - 1;
-        } else {
-            tail = Scan.word(bytes, end - Long.BYTES);
+    Symbol get(byte[] line, int start, int end) {
+        long hash = 0;
+        int at = start;
+        for (; at + Long.BYTES <= end; at += Long.BYTES) {
+            hash = Long.rotateLeft((hash + Scan.word(line, at)) * SCRAMBLE, 31);
         }
-        int slot = (int) (((head * SCRAMBLE + tail + length) * SCRAMBLE) >>> (Long.SIZE - SLOT_BITS));
+        hash += Scan.word(line, at) & ((1L << ((end - at) * Byte.SIZE)) - 1);
+        int slot = (int) ((hash * SCRAMBLE) >>> (Long.SIZE - SLOT_BITS));
         // Two slots for each hash, so that two frequent strings cannot keep evicting each other.
-        for (int probe = 0; probe < 2; probe++) {
-            Symbol known = slots[slot ^ probe];
-            if (known != null && known.head == head && known.tail == tail && known.bytes.length == length
-                    && (length <= 2 * Long.BYTES || Arrays.equals(known.bytes, 0, length, bytes, start, end))) {
-                return known.text;
+        Symbol known = slots[slot];
+        if (known != null && known.is(line, start, end)) {
+            return known;
+        }
+        known = slots[slot ^ 1];
+        return known != null && known.is(line, start, end) ? known : add(slot, Arrays.copyOfRange(line, start, end));
+    }
+
+    private Symbol add(int slot, byte[] bytes) {
+        if (slots[slot] != null) {
+            Symbol evicted = slots[slot ^ 1];
+            if (evicted != null) {
+                evicted.forget();
             }
+            slots[slot ^ 1] = slots[slot];
         }
-        String text = Strings.decode(bytes, start, end, Json.LONGEST_NAME);
-        if (length > LONGEST) {
-            return text;
-        }
-        slots[slot ^ 1] = slots[slot];
         // Interned, so that a switch matches it by identity.
-        slots[slot] = new Symbol(head, tail, Arrays.copyOfRange(bytes, start, end), text.intern());
-        return slots[slot].text;
+        Symbol added = new Symbol(bytes, Strings.decode(bytes, 0, bytes.length, LONGEST).intern());
+        slots[slot] = added;
+        return added;
     }
 }
