@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -47,6 +48,9 @@ final class Diagnose implements Callable<Integer> {
     @Option(names = "--attempt", paramLabel = "ID", description = "The application attempt; by default the last.")
     @Nullable String attempt;
 
+    @Mixin
+    Remote remote = new Remote();
+
     Diagnose(InputStream in, PrintWriter out, PrintWriter err) {
         this.in = in;
         this.out = out;
@@ -59,6 +63,12 @@ final class Diagnose implements Callable<Integer> {
         Tuning tuning = new Tuning(System.getenv());
         try {
             RunReader reader = new RunReader(tuning.limits());
+            if (remote.wanted()) {
+                if (stage != null) {
+                    throw new BadInputException("BAD_ARGUMENTS", "--stage works only without --server.");
+                }
+                return remote.diagnose(inputs(reader), attempt, format, out);
+            }
             Run run = read(reader, inputs(reader));
             Report report = new Diagnoser(tuning.options()).diagnose(run);
             printer.print(report, stage);

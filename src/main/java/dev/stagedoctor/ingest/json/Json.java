@@ -27,7 +27,6 @@ public final class Json {
 
     private final Symbols symbols = new Symbols();
     private final Limits limits;
-    private Symbol lastKey = new Symbol(new byte[0], "");
     private byte[] bytes = {};
     private int at;
 
@@ -100,12 +99,11 @@ public final class Json {
 
     private String key() {
         int first = peek();
-        Symbol guess = lastKey.guessFollower(bytes, at);
+        Symbol guess = symbols.guessKey(bytes, at);
         if (guess == null) {
             return unexpectedKey(first);
         }
         at += guess.keyLength;
-        lastKey = guess;
         return guess.text;
     }
 
@@ -120,13 +118,7 @@ public final class Json {
             throw new DamagedJson();
         }
         at++;
-        if (end - start > Symbols.LONGEST) {
-            return Strings.decode(bytes, start, end, LONGEST_NAME);
-        }
-        Symbol key = symbols.get(bytes, start, end);
-        lastKey.followedBy(key);
-        lastKey = key;
-        return key.text;
+        return end - start > Symbols.LONGEST ? Strings.decode(bytes, start, end, LONGEST_NAME) : symbols.key(bytes, start, end);
     }
 
     /** A short string that is likely to recur. */
@@ -137,7 +129,7 @@ public final class Json {
         int start = at + 1;
         int end = Scan.closingQuote(bytes, start);
         at = end + 1;
-        return end - start > Symbols.LONGEST ? Strings.decode(bytes, start, end, LONGEST_NAME) : symbols.get(bytes, start, end).text;
+        return end - start > Symbols.LONGEST ? Strings.decode(bytes, start, end, LONGEST_NAME) : symbols.text(bytes, start, end);
     }
 
     /** The start of a string, or a number or boolean as it is written. */

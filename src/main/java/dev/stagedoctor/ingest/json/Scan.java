@@ -12,7 +12,7 @@ import java.nio.ByteOrder;
  * {@link #PADDING} spare bytes.
  */
 public final class Scan {
-    public static final int PADDING = Symbol.GUESS_BYTES;
+    public static final int PADDING = Symbol.KEY_BYTES;
 
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final long EACH_BYTE = 0x0101010101010101L;

@@ -1,0 +1,52 @@
+package dev.stagedoctor.ingest;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import org.junit.jupiter.api.Test;
+
+class MemoryBudgetTest {
+    private final MemoryBudget budget = new MemoryBudget(1200);
+
+    private Thread taking(long bytes) {
+        Thread thread = new Thread(() -> budget.open().add(bytes));
+        thread.start();
+        return thread;
+    }
+
+    @Test
+    void aSecondLargeRunWaitsWhileSmallOnesPass() {
+        MemoryBudget.Lease first = budget.open();
+        first.add(700);
+
+        Thread second = taking(700);
+        await().until(() -> second.getState() == Thread.State.WAITING);
+        Thread small = taking(100);
+        await().until(() -> !small.isAlive());
+        first.add(200);
+        assertThat(second.isAlive()).isTrue();
+
+        first.close();
+        await().until(() -> !second.isAlive());
+    }
+
+    @Test
+    void smallRunsTogetherCannotExceedTheBudget() {
+        budget.open().add(900);
+        budget.open().add(100);
+        budget.open().add(100);
+        MemoryBudget.Lease last = budget.open();
+        last.add(100);
+
+        Thread oneMore = taking(1);
+        await().until(() -> oneMore.getState() == Thread.State.WAITING);
+
+        last.close();
+        await().until(() -> !oneMore.isAlive());
+    }
+
+    @Test
+    void aRunThatCanNeverFitIsRefused() {
+        assertThat(Fixtures.refusal(() -> budget.open().add(901))).hasMessageContaining("-Xmx");
+    }
+}
