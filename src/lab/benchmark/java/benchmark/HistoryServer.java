@@ -19,8 +19,8 @@ final class HistoryServer implements AutoCloseable {
             Files.copy(log, folder.resolve(log.getFileName()));
         }
         Files.writeString(folder.resolve(STUB), """
-                {"Event":"SparkListenerApplicationStart","App Name":"stub","App ID":"stub","Timestamp":1,"User":"none"}
-                {"Event":"SparkListenerApplicationEnd","Timestamp":2}
+                {"Event":"SparkListenerApplicationStart","App Name":"stub","App ID":"stub","Timestamp":1700000000000,"User":"none"}
+                {"Event":"SparkListenerApplicationEnd","Timestamp":1700000001000}
                 """);
         server = new Server(port -> command(folder, port), work.resolve("history-server.log"));
         server.await(APPLICATIONS, listed -> listed.size() > logs.size());

@@ -17,7 +17,7 @@ import java.util.function.Predicate;
 /** A process of ours on a loopback port, asked with curl as its users would. */
 final class Server implements AutoCloseable {
     private static final ObjectMapper JSON = new ObjectMapper();
-    private static final Duration PATIENCE = Duration.ofMinutes(3);
+    private static final Duration PATIENCE = Duration.ofMinutes(1);
 
     private final int port;
     private final Process process;

@@ -1,8 +1,10 @@
 package dev.stagedoctor.ingest;
 
+import dev.stagedoctor.ingest.container.Slice;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
@@ -31,12 +33,13 @@ public record Input(String name, long size, Opener opener) {
     }
 
     public static Input of(Path file) {
-        return of(file.toString(), file);
+        long size = Files.isRegularFile(file) ? file.toFile().length() : UNKNOWN_SIZE;
+        return new Input(file.toString(), size, new LocalFile(file));
     }
 
-    public static Input of(String name, Path file) {
-        long size = Files.isRegularFile(file) ? file.toFile().length() : UNKNOWN_SIZE;
-        return new Input(name, size, new LocalFile(file));
+    /** A stretch of a file that stays open. */
+    public static Input of(String name, FileChannel file, long start, long size) {
+        return new Input(name, size, new Slice(file, start, size));
     }
 
     public static Input of(String name, byte[] bytes) {

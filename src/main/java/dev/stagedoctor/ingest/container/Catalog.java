@@ -69,6 +69,9 @@ public final class Catalog implements AutoCloseable {
     }
 
     private Slice seekable(Input input, Content content) {
+        if (content.isPlain() && input.opener() instanceof Slice slice) {
+            return slice.fromStart();
+        }
         return content.isPlain() && input.size() != Input.UNKNOWN_SIZE && input.opener() instanceof Input.LocalFile local
                 ? spool.view(local.path())
                 : spool.copy(content);

@@ -1,15 +1,18 @@
 package dev.stagedoctor.ingest.container;
 
+import dev.stagedoctor.ingest.Input;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.channels.NonWritableChannelException;
 import java.nio.channels.SeekableByteChannel;
 import java.util.function.LongConsumer;
 
 /** A stretch of an open file, to be read as if it were a file. Closing it leaves the file open. */
-final class Slice implements SeekableByteChannel {
+public final class Slice implements SeekableByteChannel, Input.Opener {
     private final FileChannel file;
     private final long start;
     private final long size;
@@ -17,7 +20,7 @@ final class Slice implements SeekableByteChannel {
     private long bytesRead;
     private LongConsumer watcher = total -> {};
 
-    Slice(FileChannel file, long start, long size) {
+    public Slice(FileChannel file, long start, long size) {
         this.file = file;
         this.start = start;
         this.size = size;
@@ -25,6 +28,11 @@ final class Slice implements SeekableByteChannel {
 
     Slice fromStart() {
         return new Slice(file, start, size);
+    }
+
+    @Override
+    public InputStream open() {
+        return Channels.newInputStream(fromStart());
     }
 
     /** Tells the watcher after each read how many bytes were read in all. */

@@ -9,7 +9,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
-import java.nio.channels.Channels;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
@@ -84,7 +83,7 @@ final class Tars {
             }
         }
         Slice kept = spool.since(start);
-        return () -> new ZstdInputStreamNoFinalizer(Channels.newInputStream(kept.fromStart()), RecyclingBufferPool.INSTANCE);
+        return () -> new ZstdInputStreamNoFinalizer(kept.open(), RecyclingBufferPool.INSTANCE);
     }
 
     private final class ToSpool extends OutputStream {
