@@ -54,7 +54,7 @@ class StageJsonTest {
             assertThat(stage).usingRecursiveComparison()
                     .comparingOnlyFields("id", "attempt", "name", "status", "plannedTasks", "submittedMs", "completedMs")
                     .isEqualTo(logged);
-            assertThat(stage.digest().executors().stream().mapToInt(Digest.ExecutorTotals::succeededTasks).sum()).isEqualTo(logged.tasks().size());
+            assertThat(stage.digest().executors().stream().mapToInt(Digest.ExecutorTotals::succeededTasks).sum()).isEqualTo(logged.plannedTasks());
         }
     }
 

@@ -12,8 +12,6 @@ import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.util.List;
 import java.util.zip.GZIPInputStream;
-import net.jpountz.lz4.LZ4BlockInputStream;
-import net.jpountz.lz4.LZ4Factory;
 import net.jpountz.lz4.LZ4FrameInputStream;
 import org.apache.commons.io.input.ReaderInputStream;
 import org.jspecify.annotations.Nullable;
@@ -52,17 +50,14 @@ enum Codec {
         return null;
     }
 
-    InputStream decode(InputStream in) throws IOException {
+    InputStream decode(Peekable in) throws IOException {
         return switch (this) {
             case ZSTD -> new ZstdInputStreamNoFinalizer(in, RecyclingBufferPool.INSTANCE);
             case GZIP -> new GZIPInputStream(in, 64 << 10);
-            case LZ4_BLOCKS -> LZ4BlockInputStream.newBuilder()
-                    .withDecompressor(LZ4Factory.fastestInstance().safeDecompressor())
-                    .withStopOnEmptyBlock(false)
-                    .build(in);
+            case LZ4_BLOCKS -> Blocks.lz4(in);
             case LZ4_FRAMES -> new LZ4FrameInputStream(in);
             case LZF -> new LZFInputStream(ChunkDecoderFactory.safeInstance(), in);
-            case SNAPPY -> new SnappyBlocks(in);
+            case SNAPPY -> Blocks.snappy(in);
             case UTF_8_MARK -> {
                 in.skipNBytes(3);
                 yield in;
