@@ -27,7 +27,7 @@ class GatekeeperTest {
     @Test
     void aViolationNamesTheKeyAndHowToAcceptIt() {
         assertThat(GateText.render(judge(Policy.BUILT_IN, skewed(840))))
-                .startsWith("Gate: FAILED\n- Data skew in the join on plan_id (likely key: NULL) cost 14 min.")
+                .startsWith("Gate: FAILED\n- Data skew in the join on plan_id (suspected key: NULL) cost 14 min.")
                 .contains("Finding id: DATA_SKEW-");
     }
 

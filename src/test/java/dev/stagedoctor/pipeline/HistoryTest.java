@@ -34,8 +34,8 @@ class HistoryTest {
         assertThat(billing.get("/runs").getList("items.gate.status")).containsExactly("PASSED", "FAILED", "PASSED");
         assertThat(hot.getString("gate.violations[0].detail")).contains("subscriber_id", "key: -1");
         assertThat(hot.getString("findings[0].remedies[0].id")).isEqualTo("BROADCAST_JOIN");
-        assertThat(billing.get("/runs/" + hot.getString("id") + "/comparison").getString("findings[0].change"))
-                .isEqualTo("NEW");
+        assertThat(billing.get("/runs/" + hot.getString("id") + "/comparison").getList("findings.change"))
+                .containsExactly("NEW", "REPLACED");
         JsonPath fixed = billing.get("/runs/" + remedied + "/comparison");
         assertThat(fixed.getList("findings.findAll { it.change == 'FIXED' }.finding.id"))
                 .contains(hot.getString("gate.violations[0].finding"));

@@ -16,7 +16,7 @@ public record FindingChange(
 
     @Schema(
             description =
-                    "RETURNED: an earlier run had it, but not the last. UNKNOWN: it is not in this run, which failed or is not all there.")
+                    "RETURNED: an earlier run had it, but not the last. REPLACED: a costlier finding now has its place, and may hide it. UNKNOWN: it is not in this run, which failed or is not all there.")
     public enum Change {
         NEW,
         RETURNED,
@@ -24,6 +24,7 @@ public record FindingChange(
         SAME,
         BETTER,
         FIXED,
+        REPLACED,
         UNKNOWN;
 
         public boolean isRegression() {

@@ -40,9 +40,16 @@ public final class FindingChanges {
                     usual));
         }
         for (TrackedFinding gone : open.values()) {
-            changes.add(new FindingChange(run.whole() ? Change.FIXED : Change.UNKNOWN, gone, gone.secondsLost()));
+            changes.add(new FindingChange(absence(gone, run), gone, gone.secondsLost()));
         }
         return changes;
+    }
+
+    private static Change absence(TrackedFinding gone, RunFigures run) {
+        if (!run.whole()) {
+            return Change.UNKNOWN;
+        }
+        return run.findings().stream().anyMatch(now -> now.sharesPlaceWith(gone) && now.loss() > gone.loss()) ? Change.REPLACED : Change.FIXED;
     }
 
     /** A run that stopped early clears nothing, so this looks back to the last whole one. */

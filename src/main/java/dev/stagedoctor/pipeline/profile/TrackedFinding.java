@@ -23,6 +23,7 @@ public record TrackedFinding(
         String likelyKey,
 
         Severity severity,
+        @Schema(description = "This is what failed the run.") boolean failedRun,
         @Schema(examples = "836.0") @Nullable Double secondsLost,
         @Schema(description = "Stage ids in its own run.") List<Integer> stages,
 
@@ -51,6 +52,10 @@ public record TrackedFinding(
         return !id.equals(cause.name());
     }
 
+    public boolean sharesPlaceWith(TrackedFinding other) {
+        return hasPlace() && id.substring(cause.name().length()).equals(other.id.substring(other.cause.name().length()));
+    }
+
     public boolean explainsTail() {
         return causedBySkew() || cause == Verdict.SLOW_EXECUTOR;
     }
@@ -58,7 +63,7 @@ public record TrackedFinding(
     /** A sentence without its full stop. */
     public String describe() {
         return title
-                + (likelyKey == null ? "" : " (likely key: " + likelyKey + ")")
-                + (secondsLost == null ? "" : " cost " + Units.time(1000 * secondsLost));
+                + (likelyKey == null ? "" : " (suspected key: " + likelyKey + ")")
+                + (failedRun ? " failed the run" : secondsLost == null ? "" : " cost " + Units.time(1000 * secondsLost));
     }
 }

@@ -15,5 +15,5 @@ public record Terms(
         @Schema(examples = "The join is rewritten in DATA-412.")
         @NotBlank
         @Size(max = 500)
-        @Pattern(regexp = "\\P{Cc}*", message = "must be one line of text")
+        @Pattern(regexp = "[^\\x00-\\x1f]*", message = "must be one line of text")
         String reason) {}
