@@ -12,7 +12,6 @@ components:
           - DATA_SKEW-5d41402abc
         until:
           $ref: "#/components/schemas/LocalDate"
-          type: string
           examples:
           - 2030-03-31
           description: "The last day on which it is accepted, in UTC."
@@ -29,7 +28,6 @@ components:
       properties:
         until:
           $ref: "#/components/schemas/LocalDate"
-          type: string
           examples:
           - 2030-03-31
           description: "The last day, in UTC."
@@ -38,7 +36,7 @@ components:
           examples:
           - The join is rewritten in DATA-412.
           maxLength: 500
-          pattern: "\\P{Cc}*"
+          pattern: "[^\\x00-\\x1f]*"
     AdvisedRemedy:
       type: object
       description: "A remedy, and the names of the settings that it changes."
@@ -75,7 +73,6 @@ components:
           description: The log reaches the application's end.
         outcome:
           $ref: "#/components/schemas/Result"
-          type: string
           description: FAILED where a job failed.
         startMs:
           type: integer
@@ -168,9 +165,11 @@ components:
       - SAME
       - BETTER
       - FIXED
+      - REPLACED
       - UNKNOWN
-      description: "RETURNED: an earlier run had it, but not the last. UNKNOWN: it\
-        \ is not in this run, which failed or is not all there."
+      description: "RETURNED: an earlier run had it, but not the last. REPLACED: a\
+        \ costlier finding now has its place, and may hide it. UNKNOWN: it is not\
+        \ in this run, which failed or is not all there."
     Code:
       type: object
       description: The change in each language that can express it.
@@ -203,7 +202,6 @@ components:
           $ref: "#/components/schemas/Shift"
         inputRows:
           $ref: "#/components/schemas/Shift"
-          type: object
           description: "Rows read from files, tables and caches."
         inputBytes:
           $ref: "#/components/schemas/Shift"
@@ -243,7 +241,9 @@ components:
         values:
           type: array
           items:
-            type: string
+            type:
+            - string
+            - "null"
         rows:
           type: integer
           format: int64
@@ -276,7 +276,6 @@ components:
           $ref: "#/components/schemas/ApplicationReport"
         verdict:
           $ref: "#/components/schemas/Verdict"
-          type: string
           description: "The first finding's cause; with none, HEALTHY or INCONCLUSIVE."
         findings:
           type: array
@@ -320,7 +319,6 @@ components:
             \ from 0 to 1."
         error:
           $ref: "#/components/schemas/Problem"
-          type: object
           description: Why it failed.
         gate:
           $ref: "#/components/schemas/Gate"
@@ -364,7 +362,6 @@ components:
           $ref: "#/components/schemas/Verdict"
         symptom:
           $ref: "#/components/schemas/Symptom"
-          type: string
           description: The form that the cause takes here.
         severity:
           $ref: "#/components/schemas/Severity"
@@ -429,7 +426,6 @@ components:
           $ref: "#/components/schemas/Change"
         finding:
           $ref: "#/components/schemas/TrackedFinding"
-          type: object
           description: "As this run has it or, where it is gone, as it was last seen."
         secondsLostBefore:
           type: number
@@ -568,7 +564,6 @@ components:
             \ so AQE splits it only when forced."
         broadcastable:
           $ref: "#/components/schemas/Position"
-          type: string
           description: "The side that could be broadcast: legal for the join type,\
             \ and small enough for memory."
         broadcastThreshold:
@@ -597,7 +592,6 @@ components:
       properties:
         table:
           $ref: "#/components/schemas/Table"
-          type: object
           description: The table that its key comes from.
         keys:
           type: array
@@ -639,7 +633,6 @@ components:
           description: "The reasoning, in words."
         stage:
           $ref: "#/components/schemas/Stage"
-          type: object
           description: "The stage, with remedies for the confirmed key."
     ListedDiagnosis:
       type: object
@@ -671,7 +664,6 @@ components:
           $ref: "#/components/schemas/Verdict"
         severity:
           $ref: "#/components/schemas/Severity"
-          type: string
           description: Of its worst finding.
         secondsLost:
           type: number
@@ -807,7 +799,6 @@ components:
           - application_1893456000000_0042
         startedAt:
           $ref: "#/components/schemas/Instant"
-          type: string
           description: "When the application started or, if that is not known, when\
             \ it was sent."
         gate:
@@ -850,7 +841,6 @@ components:
           description: Oldest first.
         direction:
           $ref: "#/components/schemas/Direction"
-          type: string
           description: "The later half of the whole runs against the earlier half,\
             \ by median time. Absent with under four."
         stages:
@@ -864,7 +854,6 @@ components:
       properties:
         failOnSeverity:
           $ref: "#/components/schemas/Severity"
-          type: string
           examples:
           - CRITICAL
           description: Fails a finding of at least this severity.
@@ -878,7 +867,6 @@ components:
             \ given for it."
         failOnNewOrWorse:
           $ref: "#/components/schemas/Severity"
-          type: string
           examples:
           - WARNING
           description: "Fails a finding of at least this severity that recent runs\
@@ -1155,13 +1143,11 @@ components:
       properties:
         shuffle:
           $ref: "#/components/schemas/Shuffle"
-          type: object
           description: "The shuffle that fed the stage; of a join, the skewed side's."
         join:
           $ref: "#/components/schemas/Join"
         side:
           $ref: "#/components/schemas/Position"
-          type: string
           description: The join's skewed side.
         functions:
           type: array
@@ -1175,7 +1161,6 @@ components:
           description: The order of the window or sort.
         table:
           $ref: "#/components/schemas/Table"
-          type: object
           description: "The table that was read, or for a write, written."
     SizingAdvice:
       type: object
@@ -1217,7 +1202,6 @@ components:
           description: Hosts that were slow in one application share its loss equally.
         lastSeen:
           $ref: "#/components/schemas/Instant"
-          type: string
           description: When the last of those applications started.
         latestDiagnosisId:
           $ref: "#/components/schemas/UUID"
@@ -1246,7 +1230,6 @@ components:
           $ref: "#/components/schemas/Status"
         verdict:
           $ref: "#/components/schemas/Verdict"
-          type: string
           description: "The first finding's cause; with none, HEALTHY or INCONCLUSIVE."
         sendInstead:
           type: string
@@ -1307,7 +1290,6 @@ components:
           $ref: "#/components/schemas/Presence"
         before:
           $ref: "#/components/schemas/StageFigures"
-          type: object
           description: "Of the earlier runs, the one in which it took the median time."
         after:
           $ref: "#/components/schemas/StageFigures"
@@ -1349,7 +1331,6 @@ components:
           description: Epoch milliseconds.
         verdict:
           $ref: "#/components/schemas/Verdict"
-          type: string
           description: "The first finding's cause; with none, HEALTHY or INCONCLUSIVE."
         name:
           type: string
@@ -1434,12 +1415,16 @@ components:
         durationMs:
           type: array
           items:
-            type: integer
+            type:
+            - integer
+            - "null"
             format: int64
         rows:
           type: array
           items:
-            type: integer
+            type:
+            - integer
+            - "null"
             format: int64
     Status:
       type: string
@@ -1539,6 +1524,9 @@ components:
             \ Never a confirmed key."
         severity:
           $ref: "#/components/schemas/Severity"
+        failedRun:
+          type: boolean
+          description: This is what failed the run.
         secondsLost:
           type: number
           format: double
@@ -1604,7 +1592,6 @@ components:
     UUID:
       type: string
       format: uuid
-      pattern: "[a-fA-F0-9]{8}-[a-fA-F0-9]{4}-[a-fA-F0-9]{4}-[a-fA-F0-9]{4}-[a-fA-F0-9]{12}"
     Verdict:
       type: string
       enum:

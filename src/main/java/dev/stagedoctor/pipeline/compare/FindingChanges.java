@@ -49,7 +49,9 @@ public final class FindingChanges {
         if (!run.whole()) {
             return Change.UNKNOWN;
         }
-        return run.findings().stream().anyMatch(now -> now.sharesPlaceWith(gone) && now.loss() > gone.loss()) ? Change.REPLACED : Change.FIXED;
+        return run.findings().stream().anyMatch(now -> now.sharesPlaceWith(gone) && now.loss() > gone.loss())
+                ? Change.REPLACED
+                : Change.FIXED;
     }
 
     /** A run that stopped early clears nothing, so this looks back to the last whole one. */

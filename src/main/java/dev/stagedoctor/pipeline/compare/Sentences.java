@@ -44,7 +44,8 @@ final class Sentences {
             case BETTER -> "Better: " + now + ", down from " + before + ".";
             case FIXED ->
                 "Fixed: " + change.finding().title() + (before.isEmpty() ? "." : ", which cost " + before + ".");
-            case REPLACED -> "Replaced by a costlier finding: " + change.finding().title() + ".";
+            case REPLACED ->
+                "Replaced by a costlier finding: " + change.finding().title() + ".";
             case UNKNOWN ->
                 "Not seen, but the run is not whole: " + change.finding().title() + ".";
         };

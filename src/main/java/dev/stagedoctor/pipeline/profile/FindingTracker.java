@@ -59,7 +59,7 @@ final class FindingTracker {
                 title(costliest),
                 likelyKey(costliest.hotKey()),
                 Collections.max(findings.stream().map(Finding::severity).toList()),
-findings.stream().anyMatch(Finding::failedRun),
+                findings.stream().anyMatch(Finding::failedRun),
                 findings.stream()
                         .map(Finding::secondsLost)
                         .filter(Objects::nonNull)

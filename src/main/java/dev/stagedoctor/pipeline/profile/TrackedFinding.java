@@ -23,7 +23,10 @@ public record TrackedFinding(
         String likelyKey,
 
         Severity severity,
-        @Schema(description = "This is what failed the run.") boolean failedRun,
+
+        @Schema(description = "This is what failed the run.")
+        boolean failedRun,
+
         @Schema(examples = "836.0") @Nullable Double secondsLost,
         @Schema(description = "Stage ids in its own run.") List<Integer> stages,
 
@@ -53,7 +56,9 @@ public record TrackedFinding(
     }
 
     public boolean sharesPlaceWith(TrackedFinding other) {
-        return hasPlace() && id.substring(cause.name().length()).equals(other.id.substring(other.cause.name().length()));
+        return hasPlace()
+                && id.substring(cause.name().length())
+                        .equals(other.id.substring(other.cause.name().length()));
     }
 
     public boolean explainsTail() {
@@ -64,6 +69,8 @@ public record TrackedFinding(
     public String describe() {
         return title
                 + (likelyKey == null ? "" : " (suspected key: " + likelyKey + ")")
-                + (failedRun ? " failed the run" : secondsLost == null ? "" : " cost " + Units.time(1000 * secondsLost));
+                + (failedRun
+                        ? " failed the run"
+                        : secondsLost == null ? "" : " cost " + Units.time(1000 * secondsLost));
     }
 }
