@@ -90,8 +90,12 @@ final class AggregateRemedies {
         }
         String salt = "pmod(hash(" + saltedBy(calls) + "), " + situation.salts() + ") AS _salt";
         String salted = "(SELECT *, " + salt + " FROM " + situation.table() + ")";
-        Remedy.Code code = situation.script()
-                .let("parts", situation.variable(), "groupBy(" + Script.columns(keys) + ", " + Script.expr(salt) + ")", agg(parts))
+        Script script = "*".equals(saltedBy(calls)) ? situation.script().caution(JoinSalting.ANY_COLUMNS) : situation.script();
+        if (keepsEveryRow) {
+            script.caution("Do the work on each element in the parts, before they are merged.");
+        }
+        Remedy.Code code = script
+                .let("parts", situation.variable(), "selectExpr(\"*\", " + Script.text(salt) + ")", "groupBy(" + Script.columns(keys) + ", F.col(\"_salt\"))", agg(parts))
                 .let("result", "parts", "groupBy(" + Script.columns(keys) + ")", agg(merged))
                 .code("WITH _parts AS (\n" + select(keys, parts, salted, ", _salt") + ")\n" + select(keys, merged, "_parts", ""));
         return Situation.remedy(

@@ -77,7 +77,7 @@ final class AqeSkewJoin {
                 ID,
                 "Let AQE split the hot partition",
                 "AQE can cut the partition into pieces and join each with a copy of the other side's, with no change of"
-                        + " code. It did not here because " + String.join("; and ", reasons) + ".",
+                        + " code. It did not here: " + String.join("; ", reasons) + ".",
                 "The final plan in the SQL tab shows the join with (skew=true), above AQEShuffleRead skewed.");
     }
 
@@ -92,7 +92,7 @@ final class AqeSkewJoin {
         // AQE sees sizes rounded to a tenth, so a partition just over the threshold may still be missed.
         if (threshold > worst * 0.8) {
             changes.lowerSize(THRESHOLD, Long.highestOneBit(piece * 2), DEFAULT_THRESHOLD);
-            reasons.add("the partition's " + Units.bytes(worst) + " is not clear of the threshold of " + Units.bytes(threshold));
+            reasons.add("the partition's " + Units.bytes(worst) + (threshold > worst ? " is under" : " is barely over") + " the threshold of " + Units.bytes(threshold));
         }
         double factor = situation.settings().number(FACTOR, DEFAULT_FACTOR);
         if (median * factor > worst * 0.8 && changes.lower(FACTOR, 2, DEFAULT_FACTOR).has(FACTOR)) {

@@ -3,6 +3,7 @@ package dev.stagedoctor.diagnosis.remedy;
 import dev.stagedoctor.diagnosis.result.Join;
 import dev.stagedoctor.diagnosis.result.Remedy;
 import dev.stagedoctor.diagnosis.result.Units;
+import dev.stagedoctor.diagnosis.result.Verdict;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -25,17 +26,23 @@ final class Broadcast {
         JoinText text = new JoinText(join);
         Join.Position big = JoinText.other(small);
         Long bytes = join.side(small).bytes();
+        // A join that multiplies rows does far more work than the few tasks that read its input are sized for.
+        boolean spread = situation.finding().cause() == Verdict.ROW_EXPLOSION;
+        String repartition = "(" + situation.evenPartitions() + ")";
+        String bigFrame = text.variable(big) + (spread ? ".repartition" + repartition : "");
+        String bigTable = spread ? "(SELECT /*+ REPARTITION" + repartition + " */ * FROM " + text.table(big) + ")" : text.table(big);
         Remedy.Code code = !text.writable()
                 ? null
-                : text.code(
-                        text.script().let("result", text.step(small, text.variable(small), text.variable(big)).broadcasting(small).frame()),
-                        text.step(small, text.table(small), text.table(big)).broadcasting(small).sql());
+                : text.script()
+                        .let("result", text.step(small, text.variable(small), bigFrame).broadcasting(small).frame())
+                        .code(text.step(small, text.table(small), bigTable).broadcasting(small).sql());
         return List.of(Situation.remedy(
                 "BROADCAST_JOIN",
                 "Broadcast " + text.name(small),
                 (bytes == null ? "It is small" : "At " + Units.bytes(bytes) + " it is small")
                         + " enough for every executor to hold. The rows of " + text.name(big)
-                        + " are then joined where they are read, with no shuffle, so no task collects a key's rows."
+                        + (spread ? " can then be dealt out evenly" : " are then joined where they are read")
+                        + ", so no task collects a key's rows."
                         + " A hint is obeyed however much the table grows.",
                 code,
                 VERIFY));
@@ -84,6 +91,8 @@ final class Broadcast {
             return null;
         }
         Join.Position small = join.broadcastable();
-        return small != null && new JoinText(join).canSplit(JoinText.other(small)) ? small : null;
+        // Broadcasting the skewed side leaves all of the hot key's matches to the task that holds its partner.
+        boolean skewed = small == situation.site().side() && situation.finding().cause() != Verdict.ROW_EXPLOSION;
+        return small != null && !skewed && new JoinText(join).canSplit(JoinText.other(small)) ? small : null;
     }
 }

@@ -22,6 +22,9 @@ final class Calls {
         if (!FUNCTION.matcher(call.function()).matches()) {
             return null;
         }
+        if (!call.fields().isEmpty()) {
+            return "struct(" + Sql.identifiers(call.fields()) + ")";
+        }
         return column == null || "*".equals(column) ? column : Sql.identifier(column);
     }
 
@@ -41,7 +44,7 @@ final class Calls {
     }
 
     private static String name(Site.Call call) {
-        return call.function() + (call.column() == null || "*".equals(call.column()) ? "" : "_" + call.column());
+        return call.function() + (call.function().endsWith("rank") || call.column() == null || "*".equals(call.column()) ? "" : "_" + call.column());
     }
 
     static boolean mergeable(Site.Call call) {

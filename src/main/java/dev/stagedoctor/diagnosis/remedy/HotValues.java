@@ -2,7 +2,6 @@ package dev.stagedoctor.diagnosis.remedy;
 
 import dev.stagedoctor.diagnosis.result.HotKey;
 import dev.stagedoctor.diagnosis.result.Shuffle;
-import dev.stagedoctor.diagnosis.result.Units;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -63,7 +62,7 @@ record HotValues(List<List<@Nullable String>> values, List<@Nullable String> typ
     }
 
     String named() {
-        return Units.list(values.stream().map(HotValues::named).toList());
+        return values.size() > MAX_CANDIDATES ? "one of " + values.size() + " values" : Sql.each(values, HotValues::named, " or ");
     }
 
     private static String named(List<@Nullable String> key) {

@@ -91,7 +91,7 @@ record JoinIsolation(Situation situation, JoinText text, Join.Position side) {
         script.let("joined_hot", hotStep("hot", "matches").frame())
                 .let("joined_rest", text.step(side, "rest", otherFrame).frame())
                 .let("result", "joined_rest.union(joined_hot)");
-        return text.code(script, sql + text.step(side, "_rest", otherTable).sql() + "\nUNION ALL\n" + hotStep("_hot", "_matches").sql());
+        return script.code(sql + text.step(side, "_rest", otherTable).sql() + "\nUNION ALL\n" + hotStep("_hot", "_matches").sql());
     }
 
     /** Each of the matches meets a hot row, so the hot branch need not keep unmatched ones. */

@@ -107,7 +107,7 @@ final class JoinRemedies {
                 "PRE_AGGREGATE",
                 "Join with the distinct keys of " + text.name(side),
                 "This join asks only whether a key is there. DISTINCT drops the repeats before they are shuffled.",
-                text.code(script, text.step(side, keys, text.table(left)).sql()),
+                script.code(text.step(side, keys, text.table(left)).sql()),
                 "The plan has a HashAggregate below that side's Exchange, and the row count is unchanged."));
     }
 

@@ -1,7 +1,6 @@
 package dev.stagedoctor.diagnosis.remedy;
 
 import dev.stagedoctor.diagnosis.result.Join;
-import dev.stagedoctor.diagnosis.result.Remedy;
 import dev.stagedoctor.diagnosis.result.Shuffle;
 import dev.stagedoctor.diagnosis.result.Table;
 import java.util.List;
@@ -70,17 +69,9 @@ record JoinText(Join join) {
         Script script = new Script()
                 .note(variable(Join.Position.LEFT) + " and " + variable(Join.Position.RIGHT)
                         + " are the join's inputs, with your own filters.");
-        return conditionNote().isEmpty() ? script : script.note(conditionNote());
-    }
-
-    Remedy.Code code(Script script, String sql) {
-        return script.code(conditionNote().isEmpty() ? sql : "-- " + conditionNote() + "\n" + sql);
-    }
-
-    private String conditionNote() {
         return join.extraCondition() || !plainKeys()
-                ? "Your join condition is more than these equal columns: write all of it in their place."
-                : "";
+                ? script.caution("Your join condition is more than these equal columns: write all of it in their place.")
+                : script;
     }
 
     /** A join of two inputs, given as that of one side and that of the other. */

@@ -50,7 +50,7 @@ final class PartitionRemedies {
             remedies.addAll(moreShuffled(situation, shuffle, wanted).remedy(MORE, title, gain + whoDecides(situation, shuffle), verify));
         }
         if (remedies.isEmpty()) {
-            remedies.add(Situation.remedy(MORE, title, gain + withoutShuffle(situation), Spreading.repartition(situation, wanted, "Repartition first, and run the stage's work on result."), verify));
+            remedies.add(Situation.remedy(MORE, title, gain + withoutShuffle(situation), Spreading.repartition(situation, wanted, "Repartition first, and run the stage's work on the result."), verify));
         }
         long total = situation.figure(Figure.TOTAL_BYTES, 0);
         if (shuffle == null && Spreading.columnar(situation) && total > 0) {
@@ -125,7 +125,7 @@ final class PartitionRemedies {
                 "REPARTITION_EVENLY",
                 "Repartition after the step that needs one partition",
                 "A LIMIT, or an aggregate with no GROUP BY, leaves its rows in one partition, and all that follows runs in that task.",
-                Spreading.repartition(situation, situation.evenPartitions(), "Repartition straight after that step, and go on from result."),
+                Spreading.repartition(situation, situation.evenPartitions(), "Repartition straight after that step, and go on from the result."),
                 "The work moves to a stage with " + Units.count(situation.evenPartitions(), "task") + ".");
     }
 

@@ -12,6 +12,7 @@ final class Script {
 
     private final StringBuilder python = new StringBuilder();
     private final StringBuilder scala = new StringBuilder();
+    private final StringBuilder cautions = new StringBuilder();
     private boolean usesFunctions;
 
     /** The variable that stands for a table's DataFrame. The suffix keeps it from being a keyword. */
@@ -46,6 +47,12 @@ final class Script {
         return this;
     }
 
+    /** A note that the SQL carries too. */
+    Script caution(String note) {
+        cautions.append("-- ").append(note).append('\n');
+        return note(note);
+    }
+
     /** Defines a variable as a value with a chain of calls on it. */
     Script let(String name, String start, String... calls) {
         String value = calls.length < 2
@@ -73,7 +80,7 @@ final class Script {
 
     Remedy.Code code(@Nullable String sql) {
         return new Remedy.Code(
-                sql,
+                sql == null ? null : cautions + sql,
                 (usesFunctions ? "from pyspark.sql import functions as F\n\n" : "") + python.toString().stripTrailing(),
                 (usesFunctions ? "import org.apache.spark.sql.{functions => F}\n\n" : "") + scala.toString().stripTrailing());
     }

@@ -2,11 +2,13 @@ package dev.stagedoctor.diagnosis.remedy;
 
 import dev.stagedoctor.diagnosis.result.Figure;
 import dev.stagedoctor.diagnosis.result.Finding;
+import dev.stagedoctor.diagnosis.result.Operator;
 import dev.stagedoctor.diagnosis.result.Remedy;
 import dev.stagedoctor.diagnosis.result.Shuffle;
 import dev.stagedoctor.diagnosis.result.Site;
 import dev.stagedoctor.diagnosis.result.Symptom;
 import dev.stagedoctor.diagnosis.result.Units;
+import dev.stagedoctor.diagnosis.result.Verdict;
 import dev.stagedoctor.run.Settings;
 import java.util.List;
 import java.util.Map;
@@ -71,7 +73,11 @@ record Situation(Finding finding, Circumstances circumstances) {
 
     /** Starts a script on the one input of the operator. */
     Script script() {
-        return new Script().note(variable() + " is the step's input, with your own filters.");
+        Script script = new Script().note(variable() + " is the step's input, with your own filters.");
+        boolean grouped = finding.operator() == Operator.AGGREGATE || finding.operator() == Operator.WINDOW;
+        return grouped && finding.cause() != Verdict.COMPUTE_SKEW && hasPlainKeys() && !shuffledBy(Shuffle.Origin.OPERATOR)
+                ? script.caution("These keys are the repartition's. If you group by more columns, add them.")
+                : script;
     }
 
     /** For a change that is clearest in SQL: DataFrame code runs the same query on a view of its input. */

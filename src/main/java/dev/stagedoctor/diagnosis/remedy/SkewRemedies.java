@@ -2,8 +2,10 @@ package dev.stagedoctor.diagnosis.remedy;
 
 import dev.stagedoctor.diagnosis.result.Figure;
 import dev.stagedoctor.diagnosis.result.Join;
+import dev.stagedoctor.diagnosis.result.Operator;
 import dev.stagedoctor.diagnosis.result.Remedy;
 import dev.stagedoctor.diagnosis.result.Symptom;
+import java.util.ArrayList;
 import java.util.List;
 
 /** Chooses the remedies for a few slow tasks by the operator that they run. */
@@ -14,7 +16,9 @@ final class SkewRemedies {
         if (situation.is(Symptom.BIG_INPUT)) {
             return Spreading.bigInput(situation);
         }
-        List<Remedy> remedies = switch (situation.finding().operator()) {
+        Operator operator = situation.finding().operator();
+        boolean planned = situation.site().shuffle() != null || operator == Operator.SCAN || operator == Operator.SORT;
+        List<Remedy> remedies = switch (planned ? operator : Operator.UNKNOWN) {
             case JOIN -> JoinRemedies.skew(situation);
             case AGGREGATE -> AggregateRemedies.skew(situation);
             case WINDOW -> WindowRemedies.of(situation);
@@ -52,11 +56,11 @@ final class SkewRemedies {
                 .note("pairs is the RDD of (key, value); merge combines two values, in any order.")
                 .let("result", "pairs.reduceByKey(merge)")
                 .code(null);
-        return List.of(
+        List<Remedy> remedies = new ArrayList<>(List.of(
                 Situation.remedy(
                         "PRE_AGGREGATE",
                         "If the stage groups rows, combine them before the shuffle",
-                        "There is no SQL plan to tell the operator. groupByKey sends every value of a key to one task;"
+                        "groupByKey sends every value of a key to one task;"
                                 + " reduceByKey and aggregateByKey send one value for each key from each task.",
                         reduce,
                         "The stage's shuffle read shrinks, and its largest is close to the median."),
@@ -67,7 +71,14 @@ final class SkewRemedies {
                                 + " copy the other side's rows once for each number. The other side must not be one whose"
                                 + " unmatched rows are kept.",
                         null,
-                        "The largest shuffle read is close to the median, and the row count is unchanged."));
+                        "The largest shuffle read is close to the median, and the row count is unchanged.")));
+        // An RDD's operations may name a join or an aggregate; PySpark's all look like a repartition.
+        if (situation.finding().operator() == Operator.JOIN) {
+            remedies.remove(0);
+        } else if (situation.finding().operator() == Operator.AGGREGATE) {
+            remedies.remove(1);
+        }
+        return remedies;
     }
 
     private static Remedy isolate() {

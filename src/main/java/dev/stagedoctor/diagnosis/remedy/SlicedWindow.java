@@ -5,6 +5,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Writes a window as one over slices of its first ORDER BY column, plus what the slices before each contribute. Rows
@@ -12,7 +14,7 @@ import java.util.Set;
  * type need not be known.
  */
 record SlicedWindow(Situation situation, List<String> keys) {
-    private static final int MAX_CUTS = 256;
+    private static final int MAX_CUTS = 255;
     private static final Set<String> RANKS = Set.of("row_number", "rank");
     private static final Set<String> RUNNING = Set.of("sum", "count", "min", "max");
 
@@ -54,7 +56,11 @@ record SlicedWindow(Situation situation, List<String> keys) {
     private String slices(String input) {
         Site.Order first = situation.site().orderBy().get(0);
         String column = Sql.identifier(first.column());
-        long cuts = Math.min(MAX_CUTS, keys.isEmpty() ? situation.evenPartitions() * 8 : situation.salts() * 2L);
+        long cuts = Math.min(MAX_CUTS, keys.isEmpty() ? situation.evenPartitions() * 4 : situation.salts() - 1L);
+        // A binary search: comparing each row with every cut would cost more than the window.
+        String steps = Stream.iterate(Long.highestOneBit(cuts), step -> step > 0, step -> step / 2).map(String::valueOf).collect(Collectors.joining(", "));
+        String cutsBefore = "aggregate(array(" + steps + "), 0, (_at, _step) ->\n        if(_at + _step <= size(_all) AND _all[_at + _step - 1] "
+                + (first.descending() ? ">" : "<") + " t." + column + ", _at + _step, _at))";
         String hot = "";
         String hotRows = input;
         String ordinary = "";
@@ -68,9 +74,9 @@ record SlicedWindow(Situation situation, List<String> keys) {
         }
         String hint = keys.isEmpty() ? "" : "/*+ BROADCAST(h) */ ";
         return hot + "_values AS (SELECT " + hint + "DISTINCT " + column + " AS _value FROM " + hotRows + "),\n"
-                + "_cuts AS (\n  SELECT collect_list(_value) AS _all FROM (SELECT _value FROM _values ORDER BY hash(_value), _value LIMIT " + cuts + ")),\n"
+                + "_cuts AS (\n  SELECT sort_array(collect_list(_value), " + !first.descending() + ") AS _all\n  FROM (SELECT _value FROM _values ORDER BY hash(_value), _value LIMIT " + cuts + ")),\n"
                 + "_sliced AS (\n  SELECT " + hint + "t.*,\n    CASE" + ordinary + " WHEN t." + column + " IS NULL THEN " + (first.nullsFirst() ? 0 : cuts + 1)
-                + "\n      ELSE size(filter(_all, _cut -> _cut " + (first.descending() ? ">" : "<") + " t." + column + ")) END AS _slice\n"
+                + "\n      ELSE " + cutsBefore + " END AS _slice\n"
                 + "  FROM " + input + " t" + joinHot + " CROSS JOIN _cuts)";
     }
 

@@ -13,7 +13,7 @@ final class Sorting {
         Remedy.Code code = null;
         if (!orders.isEmpty() && situation.hasPlainKeys()) {
             code = situation.script()
-                    .note(JoinSalting.ANY_COLUMNS)
+                    .caution(JoinSalting.ANY_COLUMNS)
                     .let(
                             "result",
                             situation.variable(),

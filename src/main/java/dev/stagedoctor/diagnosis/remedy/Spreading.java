@@ -22,7 +22,7 @@ final class Spreading {
 
     static Remedy.Code repartition(Situation situation, long partitions, String where) {
         return situation.script()
-                .note(where)
+                .caution(where)
                 .let("result", situation.variable(), "repartition(" + partitions + ")")
                 .code(hinted(situation, "REPARTITION(" + partitions + ")", 2, 4));
     }
@@ -39,7 +39,7 @@ final class Spreading {
                 "The costly rows sit together in a few partitions. A round-robin shuffle gives every task its share of"
                         + " them. It cannot help where a single row is the cost, or between a shuffle and the join,"
                         + " aggregate or window that needs it.",
-                "Run the costly step on result.");
+                "Run the costly step on the result.");
     }
 
     static Remedy afterTheGenerator(Situation situation) {
@@ -48,7 +48,7 @@ final class Spreading {
                 "Deal the rows out evenly after they multiply",
                 "A few rows expand into very many, and whatever follows runs in the same task. Expanding is usually cheap"
                         + " next to that, so shuffle straight after it. Filter arrays before you explode them.",
-                "Repartition straight after the explode, and go on from result.");
+                "Repartition straight after the explode, and go on from the result.");
     }
 
     private static Remedy evenly(Situation situation, String title, String why, String where) {
@@ -61,7 +61,7 @@ final class Spreading {
                 situation,
                 "Repartition straight after reading",
                 "One task still reads the big piece, but the work on its rows is shared.",
-                "Repartition straight after the read, and go on from result."));
+                "Repartition straight after the read, and go on from the result."));
         long worst = situation.figure(Figure.WORST_TASK_BYTES, 0);
         if (columnar(situation) && worst > 0) {
             long split = Math.max(situation.figure(Figure.MEDIAN_TASK_BYTES, 0), worst / situation.salts());
@@ -125,11 +125,11 @@ final class Spreading {
         return Situation.remedy(
                 "SALT_KEY",
                 "Repartition by " + String.join(", ", situation.keys()) + " and a salt",
-                (hot == null ? "Each key" : "The key " + hot.named()) + " then fills up to " + situation.salts()
+                (hot == null ? "Each key" : "A key that is " + hot.named()) + " then fills up to " + situation.salts()
                         + " partitions, and in a partitioned write as many files. Keep the plain key only if your own"
                         + " code, such as mapPartitions, needs all its rows together.",
                 situation.script()
-                        .note(JoinSalting.ANY_COLUMNS)
+                        .caution(JoinSalting.ANY_COLUMNS)
                         .let(
                                 "result",
                                 situation.variable(),

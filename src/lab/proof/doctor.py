@@ -1,0 +1,70 @@
+"""The Stage Doctor service, through its HTTP API."""
+
+import json
+import os
+import subprocess
+import time
+import urllib.request
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from proof.cluster import free_port, stop
+
+LAUNCHER = Path(__file__).resolve().parents[3] / "stagedoctor"
+Json = dict[str, Any]
+
+
+class Doctor:
+    def __init__(self, url: str) -> None:
+        self.url = url.rstrip("/")
+        self.opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+    def call(self, path: str, body: bytes | None = None, method: str | None = None) -> Json:
+        headers = {"Accept": "application/json", "Content-Type": "text/plain"}
+        with self.opener.open(
+            urllib.request.Request(self.url + path, body, headers, method=method), timeout=120
+        ) as reply:
+            answer: Json = json.load(reply)
+            return answer
+
+    def diagnose(self, log: Path) -> Json:
+        diagnosis = self.call("/api/v1/diagnoses?wait=60", log.read_bytes())
+        if diagnosis["status"] != "SUCCEEDED":
+            raise RuntimeError(f"{log.name} is {diagnosis['status']}: {diagnosis.get('error')}")
+        return diagnosis
+
+    def confirm(self, diagnosis: Json, stage: int, counts: str) -> Json:
+        path = f"/api/v1/diagnoses/{diagnosis['id']}"
+        self.call(f"{path}/stages/{stage}/0/hot-key", counts.encode(), "PUT")
+        return self.call(path)
+
+
+@contextmanager
+def serving(url: str | None, scratch: Path) -> Iterator[Doctor]:
+    """The service at the URL, or else one of the lab's own."""
+    if url:
+        yield Doctor(url)
+        return
+    port = free_port()
+    # The embedded database may run as another user, who must reach its folder.
+    scratch.chmod(0o755)
+    environment = {**os.environ, "QUARKUS_HTTP_PORT": str(port), "STAGEDOCTOR_DATA_DIR": str(scratch / "data")}
+    service = subprocess.Popen([LAUNCHER, "serve"], env=environment, stdout=subprocess.DEVNULL, start_new_session=True)
+    try:
+        doctor = Doctor(f"http://127.0.0.1:{port}")
+        while not ready(doctor):
+            if service.poll() is not None:
+                raise RuntimeError("./stagedoctor serve ended; run it by itself to see why")
+            time.sleep(0.5)
+        yield doctor
+    finally:
+        stop(service)
+
+
+def ready(doctor: Doctor) -> bool:
+    try:
+        return bool(doctor.call("/q/health/ready"))
+    except OSError:
+        return False
