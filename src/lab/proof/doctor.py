@@ -21,10 +21,10 @@ class Doctor:
         self.url = url.rstrip("/")
         self.opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
-    def call(self, path: str, body: bytes | None = None, method: str | None = None) -> Json:
+    def call(self, path: str, body: bytes | None = None) -> Json:
         headers = {"Accept": "application/json", "Content-Type": "text/plain"}
         with self.opener.open(
-            urllib.request.Request(self.url + path, body, headers, method=method), timeout=120
+            urllib.request.Request(self.url + path, body, headers), timeout=120
         ) as reply:
             answer: Json = json.load(reply)
             return answer
@@ -37,7 +37,7 @@ class Doctor:
 
     def confirm(self, diagnosis: Json, stage: int, counts: str) -> Json:
         path = f"/api/v1/diagnoses/{diagnosis['id']}"
-        self.call(f"{path}/stages/{stage}/0/hot-key", counts.encode(), "PUT")
+        self.call(f"{path}/stages/{stage}/0/key-counts", counts.encode())
         return self.call(path)
 
 
