@@ -23,9 +23,7 @@ class Doctor:
 
     def call(self, path: str, body: bytes | None = None) -> Json:
         headers = {"Accept": "application/json", "Content-Type": "text/plain"}
-        with self.opener.open(
-            urllib.request.Request(self.url + path, body, headers), timeout=120
-        ) as reply:
+        with self.opener.open(urllib.request.Request(self.url + path, body, headers), timeout=120) as reply:
             answer: Json = json.load(reply)
             return answer
 

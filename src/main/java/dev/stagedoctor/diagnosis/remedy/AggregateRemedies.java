@@ -9,16 +9,20 @@ import java.util.stream.IntStream;
 
 /** Remedies for a group that is far bigger than the others. */
 final class AggregateRemedies {
-    private static final String VERIFY = "The aggregate's longest task reads about as much as the median, and the groups are unchanged.";
+    private static final String VERIFY =
+            "The aggregate's longest task reads about as much as the median, and the groups are unchanged.";
 
     private AggregateRemedies() {}
 
     static List<Remedy> skew(Situation situation) {
         List<Remedy> remedies = new ArrayList<>();
         List<Site.Call> calls = situation.site().functions();
-        boolean repartitioned = situation.shuffledBy(Shuffle.Origin.REPARTITION_BY_COLUMN) || situation.shuffledBy(Shuffle.Origin.REPARTITION_BY_NUMBER);
+        boolean repartitioned = situation.shuffledBy(Shuffle.Origin.REPARTITION_BY_COLUMN)
+                || situation.shuffledBy(Shuffle.Origin.REPARTITION_BY_NUMBER);
         boolean keepsEveryRow = calls.stream().anyMatch(call -> "collect_list".equals(call.function()));
-        boolean writable = situation.hasPlainKeys() && !calls.isEmpty() && calls.stream().allMatch(call -> Calls.argument(call) != null);
+        boolean writable = situation.hasPlainKeys()
+                && !calls.isEmpty()
+                && calls.stream().allMatch(call -> Calls.argument(call) != null);
         if (repartitioned && !keepsEveryRow) {
             remedies.add(withoutRepartition(situation, writable));
         }
@@ -47,7 +51,8 @@ final class AggregateRemedies {
             List<String> results = IntStream.range(0, calls.size())
                     .mapToObj(at -> Calls.written(calls.get(at)) + " AS " + Calls.alias(calls, at))
                     .toList();
-            code = situation.script()
+            code = situation
+                    .script()
                     .note("No repartition() before groupBy().")
                     .let("result", situation.variable(), "groupBy(" + Script.columns(keys) + ")", agg(results))
                     .code(select(keys, results, situation.table(), ""));
@@ -55,7 +60,8 @@ final class AggregateRemedies {
         return Situation.remedy(
                 "PRE_AGGREGATE",
                 "Remove the repartition before the aggregate",
-                "The code repartitions by " + String.join(", ", keys) + " first, so raw rows are shuffled. Without that,"
+                "The code repartitions by " + String.join(", ", keys)
+                        + " first, so raw rows are shuffled. Without that,"
                         + " each task aggregates its own rows and sends one row for each group.",
                 code,
                 "explain() shows the partial aggregate below the Exchange.");
@@ -65,16 +71,22 @@ final class AggregateRemedies {
     private static boolean twoPhases(Situation situation) {
         List<Site.Call> calls = situation.site().functions();
         String saltedBy = saltedBy(calls);
-        return calls.stream().allMatch(call -> Calls.mergeable(call)
-                        && (!call.distinct() || (saltedBy.equals(Calls.argument(call)) && !situation.keys().contains(String.valueOf(call.column()))))
-                        && (!call.function().startsWith("collect_") || situation.circumstances().since(2, 4)));
+        return calls.stream()
+                .allMatch(call -> Calls.mergeable(call)
+                        && (!call.distinct()
+                                || (saltedBy.equals(Calls.argument(call))
+                                        && !situation.keys().contains(String.valueOf(call.column()))))
+                        && (!call.function().startsWith("collect_")
+                                || situation.circumstances().since(2, 4)));
     }
 
     private static String saltedBy(List<Site.Call> calls) {
         return calls.stream()
                 .filter(Site.Call::distinct)
                 .findFirst()
-                .or(() -> calls.stream().filter(call -> "collect_set".equals(call.function())).findFirst())
+                .or(() -> calls.stream()
+                        .filter(call -> "collect_set".equals(call.function()))
+                        .findFirst())
                 .map(Calls::argument)
                 .orElse("*");
     }
@@ -90,14 +102,20 @@ final class AggregateRemedies {
         }
         String salt = "pmod(hash(" + saltedBy(calls) + "), " + situation.salts() + ") AS _salt";
         String salted = "(SELECT *, " + salt + " FROM " + situation.table() + ")";
-        Script script = "*".equals(saltedBy(calls)) ? situation.script().caution(JoinSalting.ANY_COLUMNS) : situation.script();
+        Script script =
+                "*".equals(saltedBy(calls)) ? situation.script().caution(JoinSalting.ANY_COLUMNS) : situation.script();
         if (keepsEveryRow) {
             script.caution("Do the work on each element in the parts, before they are merged.");
         }
-        Remedy.Code code = script
-                .let("parts", situation.variable(), "selectExpr(\"*\", " + Script.text(salt) + ")", "groupBy(" + Script.columns(keys) + ", F.col(\"_salt\"))", agg(parts))
+        Remedy.Code code = script.let(
+                        "parts",
+                        situation.variable(),
+                        "selectExpr(\"*\", " + Script.text(salt) + ")",
+                        "groupBy(" + Script.columns(keys) + ", F.col(\"_salt\"))",
+                        agg(parts))
                 .let("result", "parts", "groupBy(" + Script.columns(keys) + ")", agg(merged))
-                .code("WITH _parts AS (\n" + select(keys, parts, salted, ", _salt") + ")\n" + select(keys, merged, "_parts", ""));
+                .code("WITH _parts AS (\n" + select(keys, parts, salted, ", _salt") + ")\n"
+                        + select(keys, merged, "_parts", ""));
         return Situation.remedy(
                 "SALT_KEY",
                 "Aggregate in two phases, with " + String.join(", ", keys) + " salted " + situation.salts() + " ways",
@@ -116,6 +134,7 @@ final class AggregateRemedies {
     }
 
     private static String select(List<String> keys, List<String> results, String from, String moreKeys) {
-        return "SELECT " + Sql.identifiers(keys) + ", " + String.join(", ", results) + "\nFROM " + from + "\nGROUP BY " + Sql.identifiers(keys) + moreKeys;
+        return "SELECT " + Sql.identifiers(keys) + ", " + String.join(", ", results) + "\nFROM " + from + "\nGROUP BY "
+                + Sql.identifiers(keys) + moreKeys;
     }
 }

@@ -36,7 +36,8 @@ final class AqeSkewJoin {
             return "AQE cannot split the " + side.name().toLowerCase(Locale.ROOT) + " side of this "
                     + join.type().name().toLowerCase(Locale.ROOT).replace('_', ' ') + " join.";
         }
-        if (join.strategy() != Join.Strategy.SORT_MERGE && !(join.strategy() == Join.Strategy.SHUFFLED_HASH && circumstances.since(3, 2))) {
+        if (join.strategy() != Join.Strategy.SORT_MERGE
+                && !(join.strategy() == Join.Strategy.SHUFFLED_HASH && circumstances.since(3, 2))) {
             return "AQE splits only sort-merge joins and, from Spark 3.2, shuffled hash joins.";
         }
         if (!join.left().shuffledForJoin() || !join.right().shuffledForJoin()) {
@@ -63,7 +64,8 @@ final class AqeSkewJoin {
         }
         fitSizes(situation, changes, reasons);
         if (join.partitioningReused() && changes.turnOn(FORCE, false).has(FORCE)) {
-            reasons.add("a later step relies on the join's partitioning, so the split costs another shuffle and must be forced");
+            reasons.add(
+                    "a later step relies on the join's partitioning, so the split costs another shuffle and must be forced");
         }
         Shuffle shuffle = situation.site().shuffle();
         if (shuffle != null
@@ -92,11 +94,14 @@ final class AqeSkewJoin {
         // AQE sees sizes rounded to a tenth, so a partition just over the threshold may still be missed.
         if (threshold > worst * 0.8) {
             changes.lowerSize(THRESHOLD, Long.highestOneBit(piece * 2), DEFAULT_THRESHOLD);
-            reasons.add("the partition's " + Units.bytes(worst) + (threshold > worst ? " is under" : " is barely over") + " the threshold of " + Units.bytes(threshold));
+            reasons.add("the partition's " + Units.bytes(worst) + (threshold > worst ? " is under" : " is barely over")
+                    + " the threshold of " + Units.bytes(threshold));
         }
         double factor = situation.settings().number(FACTOR, DEFAULT_FACTOR);
-        if (median * factor > worst * 0.8 && changes.lower(FACTOR, 2, DEFAULT_FACTOR).has(FACTOR)) {
-            reasons.add("it is " + Units.number((double) worst / median) + " times the median, and AQE asks for more than " + Units.number(factor));
+        if (median * factor > worst * 0.8
+                && changes.lower(FACTOR, 2, DEFAULT_FACTOR).has(FACTOR)) {
+            reasons.add("it is " + Units.number((double) worst / median)
+                    + " times the median, and AQE asks for more than " + Units.number(factor));
         }
         long advisory = situation.settings().bytes(Changes.ADVISORY_SIZE, 1, Changes.DEFAULT_ADVISORY_SIZE);
         if (advisory > piece * 2) {

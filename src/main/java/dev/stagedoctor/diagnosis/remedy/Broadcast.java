@@ -30,12 +30,20 @@ final class Broadcast {
         boolean spread = situation.finding().cause() == Verdict.ROW_EXPLOSION;
         String repartition = "(" + situation.evenPartitions() + ")";
         String bigFrame = text.variable(big) + (spread ? ".repartition" + repartition : "");
-        String bigTable = spread ? "(SELECT /*+ REPARTITION" + repartition + " */ * FROM " + text.table(big) + ")" : text.table(big);
+        String bigTable = spread
+                ? "(SELECT /*+ REPARTITION" + repartition + " */ * FROM " + text.table(big) + ")"
+                : text.table(big);
         Remedy.Code code = !text.writable()
                 ? null
                 : text.script()
-                        .let("result", text.step(small, text.variable(small), bigFrame).broadcasting(small).frame())
-                        .code(text.step(small, text.table(small), bigTable).broadcasting(small).sql());
+                        .let(
+                                "result",
+                                text.step(small, text.variable(small), bigFrame)
+                                        .broadcasting(small)
+                                        .frame())
+                        .code(text.step(small, text.table(small), bigTable)
+                                .broadcasting(small)
+                                .sql());
         return List.of(Situation.remedy(
                 "BROADCAST_JOIN",
                 "Broadcast " + text.name(small),
@@ -78,7 +86,8 @@ final class Broadcast {
                 "Let Spark see how small that side is",
                 "The threshold is high enough already, so Spark overestimated the side or a hint forced the shuffle."
                         + " Remove any MERGE or SHUFFLE_HASH hint, and run ANALYZE TABLE or cache the filtered side first."
-                        + (situation.circumstances().adaptivePossible() && !situation.circumstances().adaptive()
+                        + (situation.circumstances().adaptivePossible()
+                                        && !situation.circumstances().adaptive()
                                 ? " With AQE on, Spark would measure the side and switch by itself."
                                 : ""),
                 null,

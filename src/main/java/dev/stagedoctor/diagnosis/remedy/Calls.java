@@ -39,16 +39,21 @@ final class Calls {
     /** Such as sum_amount; the plan's own name for the result is not kept. */
     static String alias(List<Site.Call> calls, int at) {
         String name = name(calls.get(at));
-        boolean taken = calls.subList(0, at).stream().anyMatch(call -> name(call).equals(name));
+        boolean taken =
+                calls.subList(0, at).stream().anyMatch(call -> name(call).equals(name));
         return Sql.identifier(taken ? name + "_" + (at + 1) : name);
     }
 
     private static String name(Site.Call call) {
-        return call.function() + (call.function().endsWith("rank") || call.column() == null || "*".equals(call.column()) ? "" : "_" + call.column());
+        return call.function()
+                + (call.function().endsWith("rank") || call.column() == null || "*".equals(call.column())
+                        ? ""
+                        : "_" + call.column());
     }
 
     static boolean mergeable(Site.Call call) {
-        return argument(call) != null && (MERGE_THEMSELVES.contains(call.function()) || MERGE_OTHERWISE.contains(call.function()));
+        return argument(call) != null
+                && (MERGE_THEMSELVES.contains(call.function()) || MERGE_OTHERWISE.contains(call.function()));
     }
 
     static List<String> parts(Site.Call call, String part) {

@@ -47,10 +47,13 @@ final class ExecutorRemedies {
     private static Remedy replace(Situation situation) {
         Finding finding = situation.finding();
         String hosts = finding.hosts().isEmpty() ? "the slow executor's host" : Units.named("host", finding.hosts());
-        boolean wholeHost = situation.is(Symptom.SLOW_HOST) || finding.executors().isEmpty();
+        boolean wholeHost =
+                situation.is(Symptom.SLOW_HOST) || finding.executors().isEmpty();
         return Situation.remedy(
                 "REPLACE_HOST",
-                wholeHost ? "Replace " + hosts : "Replace " + Units.named("executor", finding.executors()) + ", and check " + hosts,
+                wholeHost
+                        ? "Replace " + hosts
+                        : "Replace " + Units.named("executor", finding.executors()) + ", and check " + hosts,
                 "The same work is quicker elsewhere. Look for CPU throttling, a busy neighbour, swapping or a failing disk."
                         + " To keep work off the machine, cordon it on Kubernetes or decommission it on YARN.",
                 null,
@@ -68,7 +71,10 @@ final class ExecutorRemedies {
                 null,
                 "The Executors tab lists no dead executor."));
         if (situation.circumstances().since(3, 1)) {
-            Changes changes = situation.changes().turnOn("spark.decommission.enabled", false).turnOn("spark.storage.decommission.enabled", false);
+            Changes changes = situation
+                    .changes()
+                    .turnOn("spark.decommission.enabled", false)
+                    .turnOn("spark.storage.decommission.enabled", false);
             if (!changes.isEmpty() && !situation.circumstances().since(3, 4)) {
                 changes.set("spark.storage.decommission.shuffleBlocks.enabled", true);
             }

@@ -25,7 +25,8 @@ final class FailureRemedies {
         }
         List<Remedy> remedies = new ArrayList<>();
         if (situation.is(Symptom.FETCH_FAILURE)) {
-            remedies.addAll(situation.changes()
+            remedies.addAll(situation
+                    .changes()
                     .raise("spark.shuffle.io.maxRetries", 10, 3)
                     .remedy(
                             "RETRY_FETCHES",
@@ -46,7 +47,8 @@ final class FailureRemedies {
                 null,
                 "The stage has no failed task."));
         if (hosts.size() == 1 && situation.circumstances().since(3, 1)) {
-            remedies.addAll(situation.changes()
+            remedies.addAll(situation
+                    .changes()
                     .turnOn("spark.excludeOnFailure.enabled", false)
                     .remedy(
                             "EXCLUDE_ON_FAILURE",

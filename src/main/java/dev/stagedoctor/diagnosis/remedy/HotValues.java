@@ -36,7 +36,8 @@ record HotValues(List<List<@Nullable String>> values, List<@Nullable String> typ
                 .filter(candidate -> candidate.value() == null || !types.contains(null))
                 .toList();
         boolean everyPartition = key.partitions().stream()
-                .allMatch(hot -> likely.stream().anyMatch(one -> one.partition() >= hot.from() && one.partition() <= hot.to()));
+                .allMatch(hot ->
+                        likely.stream().anyMatch(one -> one.partition() >= hot.from() && one.partition() <= hot.to()));
         if (likely.isEmpty() || !everyPartition || (key.coincidence() != null && key.coincidence() > MAX_COINCIDENCE)) {
             return null;
         }
@@ -62,7 +63,9 @@ record HotValues(List<List<@Nullable String>> values, List<@Nullable String> typ
     }
 
     String named() {
-        return values.size() > MAX_CANDIDATES ? "one of " + values.size() + " values" : Sql.each(values, HotValues::named, " or ");
+        return values.size() > MAX_CANDIDATES
+                ? "one of " + values.size() + " values"
+                : Sql.each(values, HotValues::named, " or ");
     }
 
     private static String named(List<@Nullable String> key) {

@@ -12,7 +12,8 @@ record JoinIsolation(Situation situation, JoinText text, Join.Position side) {
 
     /** NULL matches nothing, so its rows can leave any join that keeps them. */
     boolean possibleFor(HotValues hot) {
-        return text.plainKeys() && (text.canSplit(side) || (hot.allNull() && text.join().type() == Join.Type.FULL_OUTER));
+        return text.plainKeys()
+                && (text.canSplit(side) || (hot.allNull() && text.join().type() == Join.Type.FULL_OUTER));
     }
 
     Remedy byValue(HotValues hot) {
@@ -33,19 +34,23 @@ record JoinIsolation(Situation situation, JoinText text, Join.Position side) {
                         + " in " + text.name(other) + ", and the rest as before.";
         return Situation.remedy(
                 ID,
-                "Join the rows where " + String.join(", ", text.keys(side)) + " is " + hot.named() + " apart from the rest",
-                why + (hot.confirmed()
-                        ? " Your count confirmed the key."
-                        : " The value is a hint from Spark's hash: the result is the same either way, but confirm it with"
-                                + " the hot key's query."),
+                "Join the rows where " + String.join(", ", text.keys(side)) + " is " + hot.named()
+                        + " apart from the rest",
+                why
+                        + (hot.confirmed()
+                                ? " Your count confirmed the key."
+                                : " The value is a hint from Spark's hash: the result is the same either way, but confirm it with"
+                                        + " the hot key's query."),
                 union(script, sql, text.variable(other), text.table(other)),
                 VERIFY);
     }
 
     /** Where the other side's unmatched rows are kept too, only equal keys tell which branch such a row belongs to. */
     boolean possibleByCount() {
-        boolean leftOnly = text.join().type() == Join.Type.LEFT_SEMI || text.join().type() == Join.Type.LEFT_ANTI;
-        return text.plainKeys() && (text.canSplit(side) || (!leftOnly && !text.join().extraCondition()));
+        boolean leftOnly =
+                text.join().type() == Join.Type.LEFT_SEMI || text.join().type() == Join.Type.LEFT_ANTI;
+        return text.plainKeys()
+                && (text.canSplit(side) || (!leftOnly && !text.join().extraCondition()));
     }
 
     Remedy byCount() {
@@ -65,10 +70,12 @@ record JoinIsolation(Situation situation, JoinText text, Join.Position side) {
                 .let("rest", text.variable(side), filterCall(own, "anti"))
                 .let("matches", text.variable(other), filterCall(matching, "semi"))
                 .let("others", text.variable(other), filterCall(matching, "anti"));
-        String sql = "WITH _hot_keys AS (\n  SELECT " + Sql.identifiers(keys) + " FROM " + text.table(side) + " GROUP BY "
+        String sql = "WITH _hot_keys AS (\n  SELECT " + Sql.identifiers(keys) + " FROM " + text.table(side)
+                + " GROUP BY "
                 + Sql.identifiers(keys) + " HAVING count(*) > " + situation.hotRows() + "),\n"
                 + filterQuery("_hot", side, "SEMI", own) + ",\n" + filterQuery("_rest", side, "ANTI", own) + ",\n"
-                + filterQuery("_matches", other, "SEMI", matching) + ",\n" + filterQuery("_others", other, "ANTI", matching) + "\n";
+                + filterQuery("_matches", other, "SEMI", matching) + ",\n"
+                + filterQuery("_others", other, "ANTI", matching) + "\n";
         return Situation.remedy(
                 ID,
                 "Find the hot values of " + String.join(", ", keys) + " and join their rows apart from the rest",
@@ -84,14 +91,16 @@ record JoinIsolation(Situation situation, JoinText text, Join.Position side) {
     }
 
     private String filterQuery(String name, Join.Position input, String kind, String condition) {
-        return name + " AS (\n  SELECT /*+ BROADCAST(h) */ * FROM " + text.table(input) + " t LEFT " + kind + " JOIN _hot_keys h ON " + condition + ")";
+        return name + " AS (\n  SELECT /*+ BROADCAST(h) */ * FROM " + text.table(input) + " t LEFT " + kind
+                + " JOIN _hot_keys h ON " + condition + ")";
     }
 
     private Remedy.Code union(Script script, String sql, String otherFrame, String otherTable) {
         script.let("joined_hot", hotStep("hot", "matches").frame())
                 .let("joined_rest", text.step(side, "rest", otherFrame).frame())
                 .let("result", "joined_rest.union(joined_hot)");
-        return script.code(sql + text.step(side, "_rest", otherTable).sql() + "\nUNION ALL\n" + hotStep("_hot", "_matches").sql());
+        return script.code(sql + text.step(side, "_rest", otherTable).sql() + "\nUNION ALL\n"
+                + hotStep("_hot", "_matches").sql());
     }
 
     /** Each of the matches meets a hot row, so the hot branch need not keep unmatched ones. */

@@ -47,7 +47,8 @@ final class JoinRemedies {
             remedies.add(isolation.byCount());
         }
         if (text.canSplit(isolation.side())) {
-            JoinSalting salting = new JoinSalting(isolation.situation(), text, isolation.side(), text.plainKeys() ? hot : null);
+            JoinSalting salting =
+                    new JoinSalting(isolation.situation(), text, isolation.side(), text.plainKeys() ? hot : null);
             remedies.add(salting.cheap() ? 0 : remedies.size(), salting.remedy());
         }
         return remedies;
@@ -65,7 +66,10 @@ final class JoinRemedies {
         if (join.strategy() == Join.Strategy.BROADCAST_HASH) {
             remedies.add(Spreading.beforeTheWork(situation));
         } else if (text.canSplit(side)) {
-            HotValues hot = text.plainKeys() && text.keys(side).size() == situation.keys().size() ? HotValues.of(situation) : null;
+            HotValues hot = text.plainKeys()
+                            && text.keys(side).size() == situation.keys().size()
+                    ? HotValues.of(situation)
+                    : null;
             remedies.add(new JoinSalting(situation, text, side, hot).remedy());
         }
         remedies.add(duplicates(text));
@@ -74,8 +78,10 @@ final class JoinRemedies {
 
     private static Remedy duplicates(JoinText text) {
         List<String> left = text.keys(Join.Position.LEFT);
-        String sql = "SELECT " + Sql.each(left, key -> "l." + Sql.identifier(key), ", ") + ", l._rows AS left_rows, r._rows AS right_rows\n"
-                + "FROM " + counted(text, Join.Position.LEFT) + " l\nJOIN " + counted(text, Join.Position.RIGHT) + " r\n  ON "
+        String sql = "SELECT " + Sql.each(left, key -> "l." + Sql.identifier(key), ", ")
+                + ", l._rows AS left_rows, r._rows AS right_rows\n"
+                + "FROM " + counted(text, Join.Position.LEFT) + " l\nJOIN " + counted(text, Join.Position.RIGHT)
+                + " r\n  ON "
                 + JoinText.equal("l", left, " = ", "r", text.keys(Join.Position.RIGHT))
                 + "\nORDER BY l._rows * r._rows DESC LIMIT 20";
         return Situation.remedy(
@@ -94,7 +100,8 @@ final class JoinRemedies {
 
     private static List<Remedy> distinctKeys(JoinText text, Join.Position side) {
         Join join = text.join();
-        boolean onlyTested = side == Join.Position.RIGHT && (join.type() == Join.Type.LEFT_SEMI || join.type() == Join.Type.LEFT_ANTI);
+        boolean onlyTested = side == Join.Position.RIGHT
+                && (join.type() == Join.Type.LEFT_SEMI || join.type() == Join.Type.LEFT_ANTI);
         if (!onlyTested || join.extraCondition() || !text.plainKeys()) {
             return List.of();
         }
@@ -112,7 +119,9 @@ final class JoinRemedies {
     }
 
     private static List<Remedy> spreadNulls(Situation situation, HotValues hot) {
-        if (!hot.allNull() || !situation.circumstances().since(4, 3) || situation.circumstances().streaming()) {
+        if (!hot.allNull()
+                || !situation.circumstances().since(4, 3)
+                || situation.circumstances().streaming()) {
             return List.of();
         }
         return situation

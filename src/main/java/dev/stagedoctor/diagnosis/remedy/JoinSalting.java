@@ -8,8 +8,13 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Spreads a key's rows over several partitions, and gives each a copy of the key's rows on the other side. */
-record JoinSalting(Situation situation, JoinText text, Join.Position side, @Nullable HotValues hot) {
-    static final String ANY_COLUMNS = "Any columns that vary within a key can stand for * in hash(*), which takes no map.";
+record JoinSalting(
+        Situation situation,
+        JoinText text,
+        Join.Position side,
+        @Nullable HotValues hot) {
+    static final String ANY_COLUMNS =
+            "Any columns that vary within a key can stand for * in hash(*), which takes no map.";
 
     private static final int MAX_SALTS_FOR_ALL_KEYS = 64;
     private static final int FEW_SALTS = 16;
@@ -55,7 +60,9 @@ record JoinSalting(Situation situation, JoinText text, Join.Position side, @Null
                 + text.step(side, "_salted", "_copies").and(sameSalt).sql();
         String cost = hot == null
                 ? "All of " + text.name(other) + " is copied " + salts() + " times"
-                        + (cheap() ? "." : ", which may cost more than it saves: confirm the hot key, and only its rows are copied.")
+                        + (cheap()
+                                ? "."
+                                : ", which may cost more than it saves: confirm the hot key, and only its rows are copied.")
                 : "Only the rows of " + text.name(other) + " whose key is " + hot.named() + " are copied.";
         return Situation.remedy(
                 "SALT_KEY",
@@ -72,6 +79,8 @@ record JoinSalting(Situation situation, JoinText text, Join.Position side, @Null
     private String everySalt() {
         return situation.circumstances().since(2, 4)
                 ? "sequence(0, " + (salts() - 1) + ")"
-                : IntStream.range(0, salts()).mapToObj(Integer::toString).collect(Collectors.joining(", ", "array(", ")"));
+                : IntStream.range(0, salts())
+                        .mapToObj(Integer::toString)
+                        .collect(Collectors.joining(", ", "array(", ")"));
     }
 }

@@ -58,7 +58,9 @@ record JoinText(Join join) {
 
     String variable(Join.Position side) {
         String own = Script.variable(join.side(side).table(), word(side));
-        return own.equals(Script.variable(join.side(other(side)).table(), word(other(side)))) ? word(side) + "_df" : own;
+        return own.equals(Script.variable(join.side(other(side)).table(), word(other(side))))
+                ? word(side) + "_df"
+                : own;
     }
 
     private static String word(Join.Position side) {
@@ -70,7 +72,8 @@ record JoinText(Join join) {
                 .note(variable(Join.Position.LEFT) + " and " + variable(Join.Position.RIGHT)
                         + " are the join's inputs, with your own filters.");
         return join.extraCondition() || !plainKeys()
-                ? script.caution("Your join condition is more than these equal columns: write all of it in their place.")
+                ? script.caution(
+                        "Your join condition is more than these equal columns: write all of it in their place.")
                 : script;
     }
 
@@ -86,7 +89,8 @@ record JoinText(Join join) {
 
     static String equal(String one, List<String> oneKeys, String operator, String two, List<String> twoKeys) {
         return IntStream.range(0, oneKeys.size())
-                .mapToObj(at -> one + "." + Sql.identifier(oneKeys.get(at)) + operator + two + "." + Sql.identifier(twoKeys.get(at)))
+                .mapToObj(at -> one + "." + Sql.identifier(oneKeys.get(at)) + operator + two + "."
+                        + Sql.identifier(twoKeys.get(at)))
                 .collect(Collectors.joining(" AND "));
     }
 
@@ -106,7 +110,8 @@ record JoinText(Join join) {
 
         String sql() {
             String hint = broadcast == null ? "" : "/*+ BROADCAST(" + alias(broadcast) + ") */ ";
-            return "SELECT " + hint + "*\nFROM " + left + " l\n" + kind().replace('_', ' ') + " JOIN " + right + " r\n  ON " + condition;
+            return "SELECT " + hint + "*\nFROM " + left + " l\n" + kind().replace('_', ' ') + " JOIN " + right
+                    + " r\n  ON " + condition;
         }
 
         String frame() {

@@ -25,7 +25,8 @@ final class MemoryRemedies {
     }
 
     static List<Remedy> garbageCollection(Situation situation) {
-        List<Remedy> remedies = moreForEachTask(situation, "GC time is under a tenth of task time in the Executors tab.");
+        List<Remedy> remedies =
+                moreForEachTask(situation, "GC time is under a tenth of task time in the Executors tab.");
         remedies.add(Situation.remedy(
                 "TUNE_GC",
                 "Find what fills the heap",
@@ -62,28 +63,43 @@ final class MemoryRemedies {
         String why = "An executor's tasks share its heap of " + Units.bytes(heap(situation)) + ".";
         // Stage JSON has no settings, so the present heap is unknown.
         List<Remedy> remedies = new ArrayList<>(
-                situation.circumstances().sparkVersion() == null && !situation.settings().has(HEAP)
-                        ? List.of(Situation.remedy("MORE_MEMORY", "Raise " + HEAP, "An executor's tasks share its heap.", null, verify))
-                        : situation.changes()
+                situation.circumstances().sparkVersion() == null
+                                && !situation.settings().has(HEAP)
+                        ? List.of(Situation.remedy(
+                                "MORE_MEMORY", "Raise " + HEAP, "An executor's tasks share its heap.", null, verify))
+                        : situation
+                                .changes()
                                 .set(HEAP, Changes.size(heap(situation) * 2, true))
-                                .remedy("MORE_MEMORY", "Double the executors' heap", why + " The log does not show how much more they need, so double it and measure again.", verify));
+                                .remedy(
+                                        "MORE_MEMORY",
+                                        "Double the executors' heap",
+                                        why
+                                                + " The log does not show how much more they need, so double it and measure again.",
+                                        verify));
         long cores = (long) situation.settings().number(CORES, 1);
         if (cores > 1 && cores / 2 >= situation.settings().number("spark.task.cpus", 1)) {
-            remedies.addAll(situation.changes()
+            remedies.addAll(situation
+                    .changes()
                     .set(CORES, cores / 2)
-                    .remedy("FEWER_CORES", "Run fewer tasks in each executor", why + " Half as many get twice as much each; add executors to keep the slots.", verify));
+                    .remedy(
+                            "FEWER_CORES",
+                            "Run fewer tasks in each executor",
+                            why + " Half as many get twice as much each; add executors to keep the slots.",
+                            verify));
         }
         return remedies;
     }
 
     private static List<Remedy> moreOverhead(Situation situation) {
         Settings settings = situation.settings();
-        long byDefault = Math.max(384 * Units.MB, (long) (heap(situation) * settings.number("spark.executor.memoryOverheadFactor", 0.1)));
+        long byDefault = Math.max(
+                384 * Units.MB, (long) (heap(situation) * settings.number("spark.executor.memoryOverheadFactor", 0.1)));
         String oldName = "spark.yarn.executor.memoryOverhead";
         long present = settings.bytes(OVERHEAD, Units.MB, settings.bytes(oldName, Units.MB, byDefault));
         // Python jobs on Kubernetes get 0.4 of the heap by default, which the new figure must exceed.
         long wanted = Math.max(Math.max(Units.GB, present * 2), settings.has(OVERHEAD) ? 0 : heap(situation) / 2);
-        return situation.changes()
+        return situation
+                .changes()
                 .set(situation.circumstances().since(2, 3) ? OVERHEAD : oldName, wanted / Units.MB + "m")
                 .remedy(
                         "MORE_OVERHEAD",
@@ -103,12 +119,20 @@ final class MemoryRemedies {
                         + " or read them with toLocalIterator(). Remove a broadcast hint from a table that has grown.",
                 null,
                 "The job ends, and its tasks' result sizes are small."));
-        Changes changes = situation.changes().set("spark.driver.memory", Changes.size(settings.bytes("spark.driver.memory", Units.MB, Units.GB) * 2, true));
+        Changes changes = situation
+                .changes()
+                .set(
+                        "spark.driver.memory",
+                        Changes.size(settings.bytes("spark.driver.memory", Units.MB, Units.GB) * 2, true));
         long limit = settings.bytes("spark.driver.maxResultSize", 1, Units.GB);
         if (limit > 0) {
             changes.set("spark.driver.maxResultSize", Changes.size(limit * 2, true));
         }
-        remedies.addAll(changes.remedy("MORE_DRIVER_MEMORY", "Double the driver's memory", "This holds only until the data doubles too.", "The job ends."));
+        remedies.addAll(changes.remedy(
+                "MORE_DRIVER_MEMORY",
+                "Double the driver's memory",
+                "This holds only until the data doubles too.",
+                "The job ends."));
         return remedies;
     }
 }

@@ -25,7 +25,9 @@ final class PartitionRemedies {
 
     static List<Remedy> tooFew(Situation situation) {
         if (situation.is(Symptom.SINGLE_PARTITION) && !situation.shuffledBy(Shuffle.Origin.REPARTITION_BY_NUMBER)) {
-            return situation.finding().operator() == Operator.WINDOW ? WindowRemedies.of(situation) : List.of(afterSinglePartition(situation));
+            return situation.finding().operator() == Operator.WINDOW
+                    ? WindowRemedies.of(situation)
+                    : List.of(afterSinglePartition(situation));
         }
         return more(situation);
     }
@@ -34,29 +36,58 @@ final class PartitionRemedies {
         long tasks = situation.figure(Figure.TASKS, 0);
         long wanted = situation.figure(Figure.SUGGESTED_PARTITIONS, Math.max(tasks * 4, situation.evenPartitions()));
         String title = "Run the stage in " + Units.count(wanted, "partition");
-        String gain = situation.is(Symptom.IDLE_SLOTS) ? "More tasks put the idle slots to work. " : "Smaller tasks each need less memory. ";
-        String verify = "The stage has about " + Units.count(wanted, "task") + (situation.is(Symptom.IDLE_SLOTS) ? "." : ", and no spill.");
+        String gain = situation.is(Symptom.IDLE_SLOTS)
+                ? "More tasks put the idle slots to work. "
+                : "Smaller tasks each need less memory. ";
+        String verify = "The stage has about " + Units.count(wanted, "task")
+                + (situation.is(Symptom.IDLE_SLOTS) ? "." : ", and no spill.");
         Shuffle shuffle = situation.site().shuffle();
         List<Remedy> remedies = new ArrayList<>();
-        if (shuffle != null && shuffle.read() == Shuffle.Read.UNCHANGED && tasks > 0 && tasks * 2 <= shuffle.partitions() && !situation.is(Symptom.HEAP) && !situation.is(Symptom.CONTAINER)) {
-            String why = "The shuffle has " + Units.count(shuffle.partitions(), "partition") + ", but a coalesce() after it narrows the whole stage to "
-                    + Units.count(tasks, "task") + ". A repartition gives the same files and lets the work before it run in parallel.";
-            return List.of(Situation.remedy(MORE, "Replace coalesce with repartition", why, Spreading.repartition(situation, tasks, "In place of coalesce()."), "The stage before the new Exchange has " + Units.count(shuffle.partitions(), "task") + "."));
+        if (shuffle != null
+                && shuffle.read() == Shuffle.Read.UNCHANGED
+                && tasks > 0
+                && tasks * 2 <= shuffle.partitions()
+                && !situation.is(Symptom.HEAP)
+                && !situation.is(Symptom.CONTAINER)) {
+            String why = "The shuffle has " + Units.count(shuffle.partitions(), "partition")
+                    + ", but a coalesce() after it narrows the whole stage to " + Units.count(tasks, "task")
+                    + ". A repartition gives the same files and lets the work before it run in parallel.";
+            return List.of(Situation.remedy(
+                    MORE,
+                    "Replace coalesce with repartition",
+                    why,
+                    Spreading.repartition(situation, tasks, "In place of coalesce()."),
+                    "The stage before the new Exchange has " + Units.count(shuffle.partitions(), "task") + "."));
         }
         if (shuffle != null && shuffle.origin() == Shuffle.Origin.REPARTITION_BY_NUMBER) {
             return List.of(inCode(situation, MORE, title, gain, wanted, verify));
         }
         if (shuffle != null) {
-            remedies.addAll(moreShuffled(situation, shuffle, wanted).remedy(MORE, title, gain + whoDecides(situation, shuffle), verify));
+            remedies.addAll(moreShuffled(situation, shuffle, wanted)
+                    .remedy(MORE, title, gain + whoDecides(situation, shuffle), verify));
         }
         if (remedies.isEmpty()) {
-            remedies.add(Situation.remedy(MORE, title, gain + withoutShuffle(situation), Spreading.repartition(situation, wanted, "Repartition first, and run the stage's work on the result."), verify));
+            remedies.add(Situation.remedy(
+                    MORE,
+                    title,
+                    gain + withoutShuffle(situation),
+                    Spreading.repartition(
+                            situation, wanted, "Repartition first, and run the stage's work on the result."),
+                    verify));
         }
         long total = situation.figure(Figure.TOTAL_BYTES, 0);
         if (shuffle == null && Spreading.columnar(situation) && total > 0) {
-            remedies.addAll(situation.changes()
-                    .lowerSize(Spreading.MAX_SPLIT, Math.max(Units.MB, total / Math.max(1, wanted)), Spreading.DEFAULT_MAX_SPLIT)
-                    .remedy("SMALLER_SPLITS", "Read the files in smaller splits", "This needs no shuffle, but a split is never smaller than one row group or stripe.", verify));
+            remedies.addAll(situation
+                    .changes()
+                    .lowerSize(
+                            Spreading.MAX_SPLIT,
+                            Math.max(Units.MB, total / Math.max(1, wanted)),
+                            Spreading.DEFAULT_MAX_SPLIT)
+                    .remedy(
+                            "SMALLER_SPLITS",
+                            "Read the files in smaller splits",
+                            "This needs no shuffle, but a split is never smaller than one row group or stripe.",
+                            verify));
         }
         return remedies;
     }
@@ -83,7 +114,9 @@ final class PartitionRemedies {
     }
 
     private static String countSetting(Situation situation) {
-        return coalescing(situation) && situation.settings().has(INITIAL_PARTITIONS) ? INITIAL_PARTITIONS : SHUFFLE_PARTITIONS;
+        return coalescing(situation) && situation.settings().has(INITIAL_PARTITIONS)
+                ? INITIAL_PARTITIONS
+                : SHUFFLE_PARTITIONS;
     }
 
     private static String whoDecides(Situation situation, Shuffle shuffle) {
@@ -92,8 +125,10 @@ final class PartitionRemedies {
                     + " for its offsets and state.";
         }
         return shuffle.read() == Shuffle.Read.COALESCED
-                ? "AQE merged the shuffle's " + Units.count(shuffle.partitions(), "partition") + " by their bytes, whatever the work in them."
-                : "The count comes from " + countSetting(situation) + ", which applies to every shuffle in the session.";
+                ? "AQE merged the shuffle's " + Units.count(shuffle.partitions(), "partition")
+                        + " by their bytes, whatever the work in them."
+                : "The count comes from " + countSetting(situation)
+                        + ", which applies to every shuffle in the session.";
     }
 
     private static String withoutShuffle(Situation situation) {
@@ -104,20 +139,34 @@ final class PartitionRemedies {
         return "The count comes from the input, or from a coalesce() or a partition count in the code; raise it there if you can.";
     }
 
-    private static Remedy inCode(Situation situation, String id, String title, String gain, long wanted, String verify) {
+    private static Remedy inCode(
+            Situation situation, String id, String title, String gain, long wanted, String verify) {
         String keys = situation.hasPlainKeys() ? ", " + Script.columns(situation.keys()) : "";
         Shuffle shuffle = Objects.requireNonNull(situation.site().shuffle());
         boolean ranges = shuffle.partitioning() == Shuffle.Partitioning.RANGE;
         Remedy.Code code;
         if (!keys.isEmpty()) {
-            String hint = (ranges ? "REPARTITION_BY_RANGE(" : "REPARTITION(") + wanted + ", " + Sql.identifiers(situation.keys()) + ")";
-            code = situation.script()
-                    .let("result", situation.variable(), (ranges ? "repartitionByRange(" : "repartition(") + wanted + keys + ")")
+            String hint = (ranges ? "REPARTITION_BY_RANGE(" : "REPARTITION(") + wanted + ", "
+                    + Sql.identifiers(situation.keys()) + ")";
+            code = situation
+                    .script()
+                    .let(
+                            "result",
+                            situation.variable(),
+                            (ranges ? "repartitionByRange(" : "repartition(") + wanted + keys + ")")
                     .code(Spreading.hinted(situation, hint, 3, 0));
         } else {
-            code = shuffle.keys().isEmpty() ? Spreading.repartition(situation, wanted, "In place of the present repartition().") : null;
+            code = shuffle.keys().isEmpty()
+                    ? Spreading.repartition(situation, wanted, "In place of the present repartition().")
+                    : null;
         }
-        return Situation.remedy(id, title, gain + "The count is in the code, as repartition(" + shuffle.partitions() + "), so no setting changes it.", code, verify);
+        return Situation.remedy(
+                id,
+                title,
+                gain + "The count is in the code, as repartition(" + shuffle.partitions()
+                        + "), so no setting changes it.",
+                code,
+                verify);
     }
 
     private static Remedy afterSinglePartition(Situation situation) {
@@ -125,7 +174,10 @@ final class PartitionRemedies {
                 "REPARTITION_EVENLY",
                 "Repartition after the step that needs one partition",
                 "A LIMIT, or an aggregate with no GROUP BY, leaves its rows in one partition, and all that follows runs in that task.",
-                Spreading.repartition(situation, situation.evenPartitions(), "Repartition straight after that step, and go on from the result."),
+                Spreading.repartition(
+                        situation,
+                        situation.evenPartitions(),
+                        "Repartition straight after that step, and go on from the result."),
                 "The work moves to a stage with " + Units.count(situation.evenPartitions(), "task") + ".");
     }
 
@@ -140,21 +192,29 @@ final class PartitionRemedies {
         }
         List<Remedy> remedies = new ArrayList<>();
         if (shuffle != null) {
-            remedies.addAll(situation.changes()
+            remedies.addAll(situation
+                    .changes()
                     .lower(countSetting(situation), wanted, DEFAULT_PARTITIONS)
                     .remedy(FEWER, title, gain + whoDecides(situation, shuffle), verify));
             remedies.addAll(adaptiveCoalescing(situation));
         } else if (situation.finding().operator() == Operator.SCAN) {
-            remedies.addAll(situation.changes()
+            remedies.addAll(situation
+                    .changes()
                     .raiseSize(Spreading.MAX_SPLIT, Spreading.DEFAULT_MAX_SPLIT, Spreading.DEFAULT_MAX_SPLIT)
-                    .remedy(FEWER, "Read the files in larger splits", gain + "The split size is below Spark's default.", "The scan has fewer tasks."));
+                    .remedy(
+                            FEWER,
+                            "Read the files in larger splits",
+                            gain + "The split size is below Spark's default.",
+                            "The scan has fewer tasks."));
         }
         if (remedies.isEmpty()) {
             remedies.add(Situation.remedy(
                     FEWER,
                     title,
-                    gain + "coalesce merges partitions without a shuffle. Where the code sets the count, lower it there instead.",
-                    situation.script()
+                    gain
+                            + "coalesce merges partitions without a shuffle. Where the code sets the count, lower it there instead.",
+                    situation
+                            .script()
                             .let("result", situation.variable(), "coalesce(" + wanted + ")")
                             .code(Spreading.hinted(situation, "COALESCE(" + wanted + ")", 2, 4)),
                     verify));
@@ -163,10 +223,12 @@ final class PartitionRemedies {
     }
 
     static List<Remedy> adaptiveCoalescing(Situation situation) {
-        if (!situation.circumstances().adaptivePossible() || situation.shuffledBy(Shuffle.Origin.REPARTITION_BY_NUMBER)) {
+        if (!situation.circumstances().adaptivePossible()
+                || situation.shuffledBy(Shuffle.Origin.REPARTITION_BY_NUMBER)) {
             return List.of();
         }
-        return situation.changes()
+        return situation
+                .changes()
                 .turnOnAdaptive()
                 .turnOn(COALESCE, true)
                 .remedy(

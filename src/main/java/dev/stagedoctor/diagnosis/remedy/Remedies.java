@@ -21,7 +21,8 @@ public final class Remedies {
             case ROW_EXPLOSION -> SkewRemedies.rowExplosion(situation);
             case COMPUTE_SKEW -> SkewRemedies.computeSkew(situation);
             case SLOW_EXECUTOR -> ExecutorRemedies.slow(situation);
-            case TOO_FEW_PARTITIONS -> situation.is(Symptom.SPILL) ? MemoryRemedies.pressure(situation) : PartitionRemedies.tooFew(situation);
+            case TOO_FEW_PARTITIONS ->
+                situation.is(Symptom.SPILL) ? MemoryRemedies.pressure(situation) : PartitionRemedies.tooFew(situation);
             case TOO_MANY_PARTITIONS -> PartitionRemedies.tooMany(situation);
             case SMALL_FILES -> new FileRemedies(situation).remedies();
             case MISSED_BROADCAST -> Broadcast.missed(situation);

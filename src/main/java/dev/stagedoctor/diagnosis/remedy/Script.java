@@ -75,13 +75,17 @@ final class Script {
     Script query(String sql) {
         // Triple quotes read escapes in Python and not in Scala, so they serve only where there is none.
         boolean plain = sql.chars().noneMatch(c -> c == '\\' || c == '"' || (c != '\n' && Character.isISOControl(c)));
-        return let("result", "spark.sql(" + (plain && sql.contains("\n") ? "\"\"\"\n" + sql + "\n\"\"\"" : text(sql)) + ")");
+        return let(
+                "result",
+                "spark.sql(" + (plain && sql.contains("\n") ? "\"\"\"\n" + sql + "\n\"\"\"" : text(sql)) + ")");
     }
 
     Remedy.Code code(@Nullable String sql) {
         return new Remedy.Code(
                 sql == null ? null : cautions + sql,
-                (usesFunctions ? "from pyspark.sql import functions as F\n\n" : "") + python.toString().stripTrailing(),
-                (usesFunctions ? "import org.apache.spark.sql.{functions => F}\n\n" : "") + scala.toString().stripTrailing());
+                (usesFunctions ? "from pyspark.sql import functions as F\n\n" : "")
+                        + python.toString().stripTrailing(),
+                (usesFunctions ? "import org.apache.spark.sql.{functions => F}\n\n" : "")
+                        + scala.toString().stripTrailing());
     }
 }

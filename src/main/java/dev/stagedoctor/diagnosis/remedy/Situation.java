@@ -75,7 +75,10 @@ record Situation(Finding finding, Circumstances circumstances) {
     Script script() {
         Script script = new Script().note(variable() + " is the step's input, with your own filters.");
         boolean grouped = finding.operator() == Operator.AGGREGATE || finding.operator() == Operator.WINDOW;
-        return grouped && finding.cause() != Verdict.COMPUTE_SKEW && hasPlainKeys() && !shuffledBy(Shuffle.Origin.OPERATOR)
+        return grouped
+                        && finding.cause() != Verdict.COMPUTE_SKEW
+                        && hasPlainKeys()
+                        && !shuffledBy(Shuffle.Origin.OPERATOR)
                 ? script.caution("These keys are the repartition's. If you group by more columns, add them.")
                 : script;
     }
@@ -117,7 +120,8 @@ record Situation(Finding finding, Circumstances circumstances) {
 
     /** A key with more rows than this is worth handling apart. Any figure gives the same result. */
     long hotRows() {
-        return Math.max(100, Math.max(figure(Figure.MEDIAN_TASK_ROWS, 0), figure(Figure.WORST_TASK_ROWS, 1_000_000) / 20));
+        return Math.max(
+                100, Math.max(figure(Figure.MEDIAN_TASK_ROWS, 0), figure(Figure.WORST_TASK_ROWS, 1_000_000) / 20));
     }
 
     /** For code that a streaming query cannot hold. */

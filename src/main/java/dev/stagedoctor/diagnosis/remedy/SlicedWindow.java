@@ -21,7 +21,9 @@ record SlicedWindow(Situation situation, List<String> keys) {
     boolean possible() {
         return situation.circumstances().since(2, 4)
                 && !situation.site().orderBy().isEmpty()
-                && situation.site().functions().stream().allMatch(call -> RANKS.contains(call.function()) || isRunning(call) || WindowRemedies.isTotal(call));
+                && situation.site().functions().stream()
+                        .allMatch(call ->
+                                RANKS.contains(call.function()) || isRunning(call) || WindowRemedies.isTotal(call));
     }
 
     private static boolean isRunning(Site.Call call) {
@@ -37,7 +39,8 @@ record SlicedWindow(Situation situation, List<String> keys) {
         List<String> results = new ArrayList<>();
         for (int at = 0; at < calls.size(); at++) {
             Site.Call call = calls.get(at);
-            Site.Call perSlice = RANKS.contains(call.function()) ? new Site.Call("count", "*", false, null, List.of()) : call;
+            Site.Call perSlice =
+                    RANKS.contains(call.function()) ? new Site.Call("count", "*", false, null, List.of()) : call;
             String frame = WindowRemedies.isTotal(call) ? "UNBOUNDED FOLLOWING" : "1 PRECEDING";
             String over = " OVER (" + (keys.isEmpty() ? "" : "PARTITION BY " + Sql.identifiers(keys) + " ")
                     + "ORDER BY _slice ROWS BETWEEN UNBOUNDED PRECEDING AND " + frame + ")";
@@ -47,10 +50,12 @@ record SlicedWindow(Situation situation, List<String> keys) {
         }
         String group = Sql.each(keys, key -> Sql.identifier(key) + ", ", "") + "_slice";
         return "-- Select your own columns, without _slice.\nWITH " + slices(input) + ",\n"
-                + "_parts AS (\n  SELECT " + group + ", " + String.join(", ", parts) + " FROM _sliced WHERE _slice >= 0 GROUP BY " + group + "),\n"
+                + "_parts AS (\n  SELECT " + group + ", " + String.join(", ", parts)
+                + " FROM _sliced WHERE _slice >= 0 GROUP BY " + group + "),\n"
                 + "_carry AS (\n  SELECT " + group + ",\n    " + String.join(",\n    ", carried) + "\n  FROM _parts)\n"
                 + "SELECT /*+ BROADCAST(h) */ t.*,\n  " + String.join(",\n  ", results) + "\n"
-                + "FROM _sliced t LEFT JOIN _carry h ON " + (keys.isEmpty() ? "" : sameKey() + " AND ") + "t._slice = h._slice";
+                + "FROM _sliced t LEFT JOIN _carry h ON " + (keys.isEmpty() ? "" : sameKey() + " AND ")
+                + "t._slice = h._slice";
     }
 
     private String slices(String input) {
@@ -58,8 +63,11 @@ record SlicedWindow(Situation situation, List<String> keys) {
         String column = Sql.identifier(first.column());
         long cuts = Math.min(MAX_CUTS, keys.isEmpty() ? situation.evenPartitions() * 4 : situation.salts() - 1L);
         // A binary search: comparing each row with every cut would cost more than the window.
-        String steps = Stream.iterate(Long.highestOneBit(cuts), step -> step > 0, step -> step / 2).map(String::valueOf).collect(Collectors.joining(", "));
-        String cutsBefore = "aggregate(array(" + steps + "), 0, (_at, _step) ->\n        if(_at + _step <= size(_all) AND _all[_at + _step - 1] "
+        String steps = Stream.iterate(Long.highestOneBit(cuts), step -> step > 0, step -> step / 2)
+                .map(String::valueOf)
+                .collect(Collectors.joining(", "));
+        String cutsBefore = "aggregate(array(" + steps
+                + "), 0, (_at, _step) ->\n        if(_at + _step <= size(_all) AND _all[_at + _step - 1] "
                 + (first.descending() ? ">" : "<") + " t." + column + ", _at + _step, _at))";
         String hot = "";
         String hotRows = input;
@@ -74,8 +82,10 @@ record SlicedWindow(Situation situation, List<String> keys) {
         }
         String hint = keys.isEmpty() ? "" : "/*+ BROADCAST(h) */ ";
         return hot + "_values AS (SELECT " + hint + "DISTINCT " + column + " AS _value FROM " + hotRows + "),\n"
-                + "_cuts AS (\n  SELECT sort_array(collect_list(_value), " + !first.descending() + ") AS _all\n  FROM (SELECT _value FROM _values ORDER BY hash(_value), _value LIMIT " + cuts + ")),\n"
-                + "_sliced AS (\n  SELECT " + hint + "t.*,\n    CASE" + ordinary + " WHEN t." + column + " IS NULL THEN " + (first.nullsFirst() ? 0 : cuts + 1)
+                + "_cuts AS (\n  SELECT sort_array(collect_list(_value), " + !first.descending()
+                + ") AS _all\n  FROM (SELECT _value FROM _values ORDER BY hash(_value), _value LIMIT " + cuts + ")),\n"
+                + "_sliced AS (\n  SELECT " + hint + "t.*,\n    CASE" + ordinary + " WHEN t." + column
+                + " IS NULL THEN " + (first.nullsFirst() ? 0 : cuts + 1)
                 + "\n      ELSE " + cutsBefore + " END AS _slice\n"
                 + "  FROM " + input + " t" + joinHot + " CROSS JOIN _cuts)";
     }
@@ -85,7 +95,8 @@ record SlicedWindow(Situation situation, List<String> keys) {
     }
 
     private String combined(Site.Call call, String carried) {
-        String partition = " OVER (PARTITION BY " + Sql.each(keys, key -> "t." + Sql.identifier(key) + ", ", "") + "t._slice";
+        String partition =
+                " OVER (PARTITION BY " + Sql.each(keys, key -> "t." + Sql.identifier(key) + ", ", "") + "t._slice";
         String argument = Objects.toString(Calls.argument(call), "");
         // A key is a column of both inputs here.
         String own = call.column() != null && keys.contains(call.column()) ? "t." + argument : argument;

@@ -12,7 +12,8 @@ final class Sorting {
         List<Site.Order> orders = situation.site().orderBy();
         Remedy.Code code = null;
         if (!orders.isEmpty() && situation.hasPlainKeys()) {
-            code = situation.script()
+            code = situation
+                    .script()
                     .caution(JoinSalting.ANY_COLUMNS)
                     .let(
                             "result",
@@ -20,8 +21,8 @@ final class Sorting {
                             "selectExpr(\"*\", \"hash(*) AS _salt\")",
                             "orderBy(" + Sql.each(orders, Sorting::column, ", ") + ", F.col(\"_salt\"))",
                             "drop(\"_salt\")")
-                    .code("-- Select your own columns, without _salt.\nSELECT *, hash(*) AS _salt FROM " + situation.table()
-                            + "\nORDER BY " + Sql.each(orders, Sorting::written, ", ") + ", _salt");
+                    .code("-- Select your own columns, without _salt.\nSELECT *, hash(*) AS _salt FROM "
+                            + situation.table() + "\nORDER BY " + Sql.each(orders, Sorting::written, ", ") + ", _salt");
         }
         return Situation.remedy(
                 "SALT_KEY",
@@ -34,7 +35,8 @@ final class Sorting {
 
     static String written(Site.Order order) {
         boolean usualNulls = order.nullsFirst() != order.descending();
-        return Sql.identifier(order.column()) + (order.descending() ? " DESC" : "")
+        return Sql.identifier(order.column())
+                + (order.descending() ? " DESC" : "")
                 + (usualNulls ? "" : order.nullsFirst() ? " NULLS FIRST" : " NULLS LAST");
     }
 

@@ -16,12 +16,14 @@ final class Spreading {
     static final String MAX_SPLIT = "spark.sql.files.maxPartitionBytes";
     static final long DEFAULT_MAX_SPLIT = 128 * Units.MB;
 
-    private static final String EVEN = "The stage after the new Exchange has even tasks, and the row count is unchanged.";
+    private static final String EVEN =
+            "The stage after the new Exchange has even tasks, and the row count is unchanged.";
 
     private Spreading() {}
 
     static Remedy.Code repartition(Situation situation, long partitions, String where) {
-        return situation.script()
+        return situation
+                .script()
                 .caution(where)
                 .let("result", situation.variable(), "repartition(" + partitions + ")")
                 .code(hinted(situation, "REPARTITION(" + partitions + ")", 2, 4));
@@ -29,7 +31,9 @@ final class Spreading {
 
     /** Absent where the hint is newer than this Spark, which would ignore it. */
     static @Nullable String hinted(Situation situation, String hint, int major, int minor) {
-        return situation.circumstances().since(major, minor) ? "SELECT /*+ " + hint + " */ * FROM " + situation.table() : null;
+        return situation.circumstances().since(major, minor)
+                ? "SELECT /*+ " + hint + " */ * FROM " + situation.table()
+                : null;
     }
 
     static Remedy beforeTheWork(Situation situation) {
@@ -52,7 +56,8 @@ final class Spreading {
     }
 
     private static Remedy evenly(Situation situation, String title, String why, String where) {
-        return Situation.remedy("REPARTITION_EVENLY", title, why, repartition(situation, situation.evenPartitions(), where), EVEN);
+        return Situation.remedy(
+                "REPARTITION_EVENLY", title, why, repartition(situation, situation.evenPartitions(), where), EVEN);
     }
 
     static List<Remedy> bigInput(Situation situation) {
@@ -65,7 +70,8 @@ final class Spreading {
         long worst = situation.figure(Figure.WORST_TASK_BYTES, 0);
         if (columnar(situation) && worst > 0) {
             long split = Math.max(situation.figure(Figure.MEDIAN_TASK_BYTES, 0), worst / situation.salts());
-            remedies.addAll(situation.changes()
+            remedies.addAll(situation
+                    .changes()
                     .lowerSize(MAX_SPLIT, Math.max(Units.MB, Long.highestOneBit(split)), DEFAULT_MAX_SPLIT)
                     .remedy(
                             "SMALLER_SPLITS",
@@ -87,7 +93,9 @@ final class Spreading {
     /** Text formats split only when they are not compressed, which the plan does not tell. */
     static boolean columnar(Situation situation) {
         Table table = situation.site().table();
-        return table != null && table.format() != null && Set.of("parquet", "orc", "delta").contains(table.format());
+        return table != null
+                && table.format() != null
+                && Set.of("parquet", "orc", "delta").contains(table.format());
     }
 
     static List<Remedy> repartitionSkew(Situation situation) {
@@ -96,17 +104,23 @@ final class Spreading {
             remedies.add(saltedRepartition(situation));
         }
         long worst = situation.figure(Figure.WORST_TASK_BYTES, 0);
-        if (situation.shuffledBy(Shuffle.Origin.REBALANCE) && situation.circumstances().adaptivePossible() && worst > 0) {
-            long piece = Math.max(Units.KB, Math.max(situation.figure(Figure.MEDIAN_TASK_BYTES, 0), worst / situation.salts()));
-            remedies.addAll(0, situation.changes()
-                    .turnOnAdaptive()
-                    .turnOn("spark.sql.adaptive.optimizeSkewsInRebalancePartitions.enabled", true)
-                    .lowerSize(Changes.ADVISORY_SIZE, piece, Changes.DEFAULT_ADVISORY_SIZE)
-                    .remedy(
-                            "REBALANCE",
-                            "Let the rebalance split the hot partition",
-                            "AQE splits a rebalanced partition that is larger than the advisory size.",
-                            "The final plan shows AQEShuffleRead skewed."));
+        if (situation.shuffledBy(Shuffle.Origin.REBALANCE)
+                && situation.circumstances().adaptivePossible()
+                && worst > 0) {
+            long piece = Math.max(
+                    Units.KB, Math.max(situation.figure(Figure.MEDIAN_TASK_BYTES, 0), worst / situation.salts()));
+            remedies.addAll(
+                    0,
+                    situation
+                            .changes()
+                            .turnOnAdaptive()
+                            .turnOn("spark.sql.adaptive.optimizeSkewsInRebalancePartitions.enabled", true)
+                            .lowerSize(Changes.ADVISORY_SIZE, piece, Changes.DEFAULT_ADVISORY_SIZE)
+                            .remedy(
+                                    "REBALANCE",
+                                    "Let the rebalance split the hot partition",
+                                    "AQE splits a rebalanced partition that is larger than the advisory size.",
+                                    "The final plan shows AQEShuffleRead skewed."));
         }
         remedies.add(evenly(
                 situation,
@@ -119,7 +133,8 @@ final class Spreading {
     private static Remedy saltedRepartition(Situation situation) {
         HotValues hot = HotValues.of(situation);
         String every = "pmod(hash(*), " + situation.salts() + ")";
-        String salt = (hot == null ? every : "if(" + hot.condition(situation.keys()) + ", " + every + ", 0)") + " AS _salt";
+        String salt =
+                (hot == null ? every : "if(" + hot.condition(situation.keys()) + ", " + every + ", 0)") + " AS _salt";
         Shuffle shuffle = Objects.requireNonNull(situation.site().shuffle());
         String count = shuffle.origin() == Shuffle.Origin.REPARTITION_BY_NUMBER ? shuffle.partitions() + ", " : "";
         return Situation.remedy(
@@ -128,7 +143,8 @@ final class Spreading {
                 (hot == null ? "Each key" : "A key that is " + hot.named()) + " then fills up to " + situation.salts()
                         + " partitions, and in a partitioned write as many files. Keep the plain key only if your own"
                         + " code, such as mapPartitions, needs all its rows together.",
-                situation.script()
+                situation
+                        .script()
                         .caution(JoinSalting.ANY_COLUMNS)
                         .let(
                                 "result",
@@ -136,8 +152,9 @@ final class Spreading {
                                 "selectExpr(\"*\", " + Script.text(salt) + ")",
                                 "repartition(" + count + Script.columns(situation.keys()) + ", F.col(\"_salt\"))",
                                 "drop(\"_salt\")")
-                        .code("-- Select your own columns, without _salt.\nSELECT *, " + salt + " FROM " + situation.table()
-                                + "\nDISTRIBUTE BY " + Sql.identifiers(situation.keys()) + ", _salt"),
+                        .code("-- Select your own columns, without _salt.\nSELECT *, " + salt + " FROM "
+                                + situation.table() + "\nDISTRIBUTE BY " + Sql.identifiers(situation.keys())
+                                + ", _salt"),
                 EVEN);
     }
 }

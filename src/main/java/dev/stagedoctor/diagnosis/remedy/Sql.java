@@ -42,7 +42,8 @@ public final class Sql {
         if (type == null || "string".equals(type) || !SIMPLE_TYPE.matcher(type).matches()) {
             return string(value);
         }
-        boolean whole = WHOLE_TYPES.contains(type) && WHOLE_NUMBER.matcher(value).matches();
+        boolean whole =
+                WHOLE_TYPES.contains(type) && WHOLE_NUMBER.matcher(value).matches();
         return whole ? value : "CAST(" + string(value) + " AS " + type + ")";
     }
 

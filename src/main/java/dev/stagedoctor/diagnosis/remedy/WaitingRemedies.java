@@ -22,7 +22,8 @@ final class WaitingRemedies {
                 "The stage's Shuffle Read Fetch Wait Time falls."));
         String inFlight = "spark.reducer.maxSizeInFlight";
         if (situation.settings().bytes(inFlight, Units.MB, 48 * Units.MB) < 96 * Units.MB) {
-            remedies.addAll(situation.changes()
+            remedies.addAll(situation
+                    .changes()
                     .set(inFlight, "96m")
                     .remedy(
                             "FETCH_AHEAD",
@@ -52,7 +53,8 @@ final class WaitingRemedies {
                         + " listing or committing many files, planning a very long query, and local work on collected rows.",
                 null,
                 "The gaps in the Jobs tab's event timeline shrink."));
-        if (!situation.settings().flag("spark.dynamicAllocation.enabled", false) && !situation.circumstances().streaming()) {
+        if (!situation.settings().flag("spark.dynamicAllocation.enabled", false)
+                && !situation.circumstances().streaming()) {
             remedies.add(Situation.remedy(
                     "RELEASE_EXECUTORS",
                     "Release the executors while they are idle",
@@ -66,7 +68,8 @@ final class WaitingRemedies {
     static List<Remedy> waitingForExecutors(Situation situation) {
         List<Remedy> remedies = new ArrayList<>();
         if (situation.settings().flag("spark.dynamicAllocation.enabled", false)) {
-            remedies.addAll(situation.changes()
+            remedies.addAll(situation
+                    .changes()
                     .raise("spark.dynamicAllocation.minExecutors", 1, 0)
                     .remedy(
                             "KEEP_EXECUTORS",

@@ -171,12 +171,28 @@ final class Given {
     }
 
     Given candidate(String value, double coincidence) {
-        hotKey = new HotKey(List.of(key.column()), 0.5, List.of(new HotKey.HotPartition(42, 42, 42)), List.of(new HotKey.Candidate(value, key.type(), 42)), coincidence, "", "", List.of());
+        hotKey = new HotKey(
+                List.of(key.column()),
+                0.5,
+                List.of(new HotKey.HotPartition(42, 42, 42)),
+                List.of(new HotKey.Candidate(value, key.type(), 42)),
+                coincidence,
+                "",
+                "",
+                List.of());
         return this;
     }
 
     Given confirmed(String value) {
-        hotKey = new HotKey(List.of(key.column()), 0.5, List.of(), List.of(), null, "", "", List.of(new HotKey.Confirmed(Arrays.asList(value), 1000)));
+        hotKey = new HotKey(
+                List.of(key.column()),
+                0.5,
+                List.of(),
+                List.of(),
+                null,
+                "",
+                "",
+                List.of(new HotKey.Confirmed(Arrays.asList(value), 1000)));
         return this;
     }
 
@@ -185,17 +201,44 @@ final class Given {
     }
 
     Finding prescribed() {
-        Shuffle shuffle = origin == null ? null : new Shuffle(Shuffle.Partitioning.HASH, List.of(key), partitions, origin, read, mapTasks);
+        Shuffle shuffle = origin == null
+                ? null
+                : new Shuffle(Shuffle.Partitioning.HASH, List.of(key), partitions, origin, read, mapTasks);
         Site site = new Site(shuffle, joinType == null ? null : join(), side, calls, orderBy, table);
-        Finding finding = new Finding(cause, symptom, Severity.WARNING, false, 60.0, "", evidence, operator, List.of(3), List.of("2"), List.of("worker-7"), hotKey, site, List.of(), List.of());
+        Finding finding = new Finding(
+                cause,
+                symptom,
+                Severity.WARNING,
+                false,
+                60.0,
+                "",
+                evidence,
+                operator,
+                List.of(3),
+                List.of("2"),
+                List.of("worker-7"),
+                hotKey,
+                site,
+                List.of(),
+                List.of());
         return Remedies.prescribe(finding, circumstances());
     }
 
     private Join join() {
         Join.Side big = new Join.Side(table, List.of(key), 20 * Units.GB, 200_000_000L, shuffledForJoin);
-        Join.Side other = new Join.Side(new Table(List.of("plans"), "parquet", List.of()), List.of(key), 30 * Units.MB, 400_000L, true);
+        Join.Side other = new Join.Side(
+                new Table(List.of("plans"), "parquet", List.of()), List.of(key), 30 * Units.MB, 400_000L, true);
         boolean left = side == Join.Position.LEFT;
-        return new Join(Join.Strategy.SORT_MERGE, joinType, left ? big : other, left ? other : big, extraCondition, false, partitioningReused, broadcastable, broadcastable == null ? null : 40 * Units.MB);
+        return new Join(
+                Join.Strategy.SORT_MERGE,
+                joinType,
+                left ? big : other,
+                left ? other : big,
+                extraCondition,
+                false,
+                partitioningReused,
+                broadcastable,
+                broadcastable == null ? null : 40 * Units.MB);
     }
 
     List<String> ids() {
@@ -207,6 +250,9 @@ final class Given {
     }
 
     Remedy remedy(String id) {
-        return prescribed().remedies().stream().filter(remedy -> remedy.id().equals(id)).findFirst().orElseThrow();
+        return prescribed().remedies().stream()
+                .filter(remedy -> remedy.id().equals(id))
+                .findFirst()
+                .orElseThrow();
     }
 }

@@ -21,7 +21,9 @@ class OperatorRemediesTest {
                 Given.skew(Operator.AGGREGATE).calls(Given.call("median", "amount", null)),
                 Given.skew(Operator.AGGREGATE).calls(Given.call("sum", "amount", null), Given.call("sum", null, null)),
                 Given.skew(Operator.AGGREGATE).calls(distinctCount("rider"), distinctCount("driver")),
-                Given.skew(Operator.AGGREGATE).calls(Given.call("collect_list", "amount", null)).version("2.3.4"))) {
+                Given.skew(Operator.AGGREGATE)
+                        .calls(Given.call("collect_list", "amount", null))
+                        .version("2.3.4"))) {
             assertThat(given.ids()).containsExactly("PRE_AGGREGATE");
             assertThat(given.remedy("PRE_AGGREGATE").code()).isNull();
         }
@@ -29,41 +31,58 @@ class OperatorRemediesTest {
 
     @Test
     void neverSaltsAWindowAndWritesNoSlicesForLag() {
-        Given given = Given.skew(Operator.WINDOW).calls(Given.call("lag", null, Site.Frame.OTHER)).orderBy("started", false);
+        Given given = Given.skew(Operator.WINDOW)
+                .calls(Given.call("lag", null, Site.Frame.OTHER))
+                .orderBy("started", false);
         assertThat(given.ids()).doesNotContain("SALT_KEY");
         assertThat(given.remedy("SLICE_WINDOW").code()).isNull();
     }
 
     @Test
     void mergesPartsByTheFunctionThatKeepsTheResult() {
-        Given given = Given.skew(Operator.AGGREGATE).calls(Given.call("count", "*", null), Given.call("avg", "amount", null), distinctCount("rider"));
+        Given given = Given.skew(Operator.AGGREGATE)
+                .calls(Given.call("count", "*", null), Given.call("avg", "amount", null), distinctCount("rider"));
         assertThat(given.remedy("SALT_KEY").code().sql())
-                .contains("pmod(hash(`rider`), 512)", "sum(_part0) AS `count`", "sum(_part1) / nullif(sum(_part1_count), 0) AS `avg_amount`");
+                .contains(
+                        "pmod(hash(`rider`), 512)",
+                        "sum(_part0) AS `count`",
+                        "sum(_part1) / nullif(sum(_part1_count), 0) AS `avg_amount`");
     }
 
     @Test
     void collectsAStructByItsFields() {
-        Given given = Given.skew(Operator.AGGREGATE).calls(new Site.Call("collect_list", null, false, null, List.of("id", "amount")));
+        Given given = Given.skew(Operator.AGGREGATE)
+                .calls(new Site.Call("collect_list", null, false, null, List.of("id", "amount")));
         assertThat(given.remedy("SALT_KEY").code().sql()).contains("collect_list(struct(`id`, `amount`))");
     }
 
     @Test
     void removesARepartitionThatDefeatsPartialAggregation() {
-        Given given = Given.skew(Operator.AGGREGATE).shuffle(Shuffle.Origin.REPARTITION_BY_COLUMN).calls(Given.call("sum", "amount", null));
+        Given given = Given.skew(Operator.AGGREGATE)
+                .shuffle(Shuffle.Origin.REPARTITION_BY_COLUMN)
+                .calls(Given.call("sum", "amount", null));
         assertThat(given.ids()).startsWith("PRE_AGGREGATE");
         assertThat(given.remedy("PRE_AGGREGATE").code().sql()).contains("If you group by more columns");
     }
 
     @Test
     void slicesADescendingWindowWithItsNullsLast() {
-        Given given = Given.skew(Operator.WINDOW).calls(Given.call("rank", "started", Site.Frame.RUNNING_ROWS)).orderBy("started", true);
+        Given given = Given.skew(Operator.WINDOW)
+                .calls(Given.call("rank", "started", Site.Frame.RUNNING_ROWS))
+                .orderBy("started", true);
         assertThat(given.remedy("SLICE_WINDOW").code().sql())
-                .contains("] > t.`started`", "IS NULL THEN 256", "rank() OVER (PARTITION BY t.`plan_id`, t._slice ORDER BY t.`started` DESC)");
+                .contains(
+                        "] > t.`started`",
+                        "IS NULL THEN 256",
+                        "rank() OVER (PARTITION BY t.`plan_id`, t._slice ORDER BY t.`started` DESC)");
     }
 
     @Test
     void givesAWindowWithNoKeyNoMorePartitions() {
-        Given given = Given.finding(Verdict.TOO_FEW_PARTITIONS).symptom(Symptom.SINGLE_PARTITION).operator(Operator.WINDOW).shuffle(Shuffle.Origin.OPERATOR);
+        Given given = Given.finding(Verdict.TOO_FEW_PARTITIONS)
+                .symptom(Symptom.SINGLE_PARTITION)
+                .operator(Operator.WINDOW)
+                .shuffle(Shuffle.Origin.OPERATOR);
         assertThat(given.ids()).startsWith("SLICE_WINDOW").doesNotContain("MORE_PARTITIONS");
         assertThat(given.avoided()).contains("MORE_PARTITIONS");
     }

@@ -51,7 +51,10 @@ class QuotingTest {
                     .filter(Objects::nonNull)
                     .flatMap(code -> Stream.of(code.pyspark(), code.scala()))
                     .toList();
-            assertThat(scripts).isNotEmpty().allSatisfy(script -> assertThat(script.replaceAll("\"(?:\\\\.|[^\"\\\\\\n])*+\"", "")).doesNotContain("EVIL", "\""));
+            assertThat(scripts)
+                    .isNotEmpty()
+                    .allSatisfy(script -> assertThat(script.replaceAll("\"(?:\\\\.|[^\"\\\\\\n])*+\"", ""))
+                            .doesNotContain("EVIL", "\""));
         }
     }
 

@@ -19,7 +19,8 @@ import org.junit.jupiter.api.Test;
 
 /** What holds for every finding, over seeded random ones. */
 class RemediesTest {
-    private static final List<String> VERSIONS = Arrays.asList(null, "1.6.3", "2.4.8", "3.0.3", "3.2.4", "3.5.5-amzn-1", "4.3.0");
+    private static final List<String> VERSIONS =
+            Arrays.asList(null, "1.6.3", "2.4.8", "3.0.3", "3.2.4", "3.5.5-amzn-1", "4.3.0");
 
     @SafeVarargs
     private static <T> T any(Random random, T... values) {
@@ -39,13 +40,17 @@ class RemediesTest {
                 .operator(any(random, Operator.values()))
                 .version(VERSIONS.get(random.nextInt(VERSIONS.size())))
                 .shuffle(random.nextBoolean() ? null : any(random, Shuffle.Origin.values()))
-                .calls(Given.call(any(random, "sum", "rank", "collect_list", "lag"), "amount", any(random, Site.Frame.values())))
+                .calls(Given.call(
+                        any(random, "sum", "rank", "collect_list", "lag"), "amount", any(random, Site.Frame.values())))
                 .orderBy("started", random.nextBoolean());
-        Stream.of(Figure.values()).filter(figure -> random.nextBoolean()).forEach(figure -> given.figure(figure, (1L << random.nextInt(24)) - 1));
+        Stream.of(Figure.values())
+                .filter(figure -> random.nextBoolean())
+                .forEach(figure -> given.figure(figure, (1L << random.nextInt(24)) - 1));
         if (cause == Verdict.MISSED_BROADCAST) {
             given.join(Join.Type.INNER, Join.Position.LEFT).broadcastable(Join.Position.RIGHT);
         } else if (random.nextBoolean()) {
-            given.join(any(random, Join.Type.values()), any(random, Join.Position.values())).candidate(any(random, null, "-1"), 0.1);
+            given.join(any(random, Join.Type.values()), any(random, Join.Position.values()))
+                    .candidate(any(random, null, "-1"), 0.1);
         }
         return random.nextInt(5) == 0 ? given.streaming() : given;
     }
@@ -58,18 +63,24 @@ class RemediesTest {
     @Test
     void everyCauseHasARemedyThatIsNotAlsoToBeAvoided() {
         findings().forEach(given -> {
-            assertThat(given.ids()).as("%s", given.prescribed()).isNotEmpty().doesNotHaveDuplicates().noneMatch(given.avoided()::contains);
+            assertThat(given.ids())
+                    .as("%s", given.prescribed())
+                    .isNotEmpty()
+                    .doesNotHaveDuplicates()
+                    .noneMatch(given.avoided()::contains);
         });
     }
 
     @Test
     void skewIsNeverAnsweredWithMoreOfTheSame() {
-        findings().filter(given -> given.prescribed().cause() == Verdict.DATA_SKEW).forEach(given -> {
-            assertThat(given.avoided()).contains("SPECULATION", "ADD_EXECUTORS", "MORE_PARTITIONS");
-            if (given.prescribed().operator() != Operator.JOIN) {
-                assertThat(given.ids()).doesNotContain("AQE_SKEW_JOIN", "BROADCAST_JOIN");
-            }
-        });
+        findings()
+                .filter(given -> given.prescribed().cause() == Verdict.DATA_SKEW)
+                .forEach(given -> {
+                    assertThat(given.avoided()).contains("SPECULATION", "ADD_EXECUTORS", "MORE_PARTITIONS");
+                    if (given.prescribed().operator() != Operator.JOIN) {
+                        assertThat(given.ids()).doesNotContain("AQE_SKEW_JOIN", "BROADCAST_JOIN");
+                    }
+                });
     }
 
     @Test
@@ -85,13 +96,17 @@ class RemediesTest {
 
     @Test
     void noAdaptiveSettingIsAdvisedWhereThereIsNoAqe() {
-        findings().filter(given -> !given.circumstances().adaptivePossible()).forEach(given ->
-                assertThat(given.prescribed().remedies().stream().flatMap(remedy -> remedy.settings().keySet().stream()))
+        findings()
+                .filter(given -> !given.circumstances().adaptivePossible())
+                .forEach(given -> assertThat(given.prescribed().remedies().stream()
+                                .flatMap(remedy -> remedy.settings().keySet().stream()))
                         .noneMatch(key -> key.contains("adaptive")));
     }
 
     @Test
     void prescribingAgainChangesNothing() {
-        findings().forEach(given -> assertThat(Remedies.prescribe(given.prescribed(), given.circumstances())).isEqualTo(given.prescribed()));
+        findings()
+                .forEach(given -> assertThat(Remedies.prescribe(given.prescribed(), given.circumstances()))
+                        .isEqualTo(given.prescribed()));
     }
 }

@@ -25,14 +25,19 @@ class SettingRemediesTest {
     }
 
     private static Given smallFiles(Operator operator, String format, String... name) {
-        return Given.finding(Verdict.SMALL_FILES).operator(operator).table(format, name).figure(Figure.FILES, 50_000).figure(Figure.MEAN_FILE_BYTES, 20 * Units.KB);
+        return Given.finding(Verdict.SMALL_FILES)
+                .operator(operator)
+                .table(format, name)
+                .figure(Figure.FILES, 50_000)
+                .figure(Figure.MEAN_FILE_BYTES, 20 * Units.KB);
     }
 
     @Test
     void doesNotAdviseSpeculationThatIsOnAlready() {
         Given given = Given.finding(Verdict.SLOW_EXECUTOR).set("spark.speculation", "true");
         assertThat(given.ids()).containsExactly("REPLACE_HOST");
-        assertThat(given.version("4.0.1").remedy("SPECULATION").settings()).containsOnlyKeys("spark.speculation.multiplier", "spark.speculation.quantile");
+        assertThat(given.version("4.0.1").remedy("SPECULATION").settings())
+                .containsOnlyKeys("spark.speculation.multiplier", "spark.speculation.quantile");
     }
 
     @Test
@@ -52,46 +57,81 @@ class SettingRemediesTest {
     @Test
     void keepsAqeFromMergingTheNewPartitions() {
         assertThat(tooFew(Shuffle.Origin.OPERATOR).remedy(MORE).settings())
-                .isEqualTo(Map.of("spark.sql.shuffle.partitions", "800", "spark.sql.adaptive.advisoryPartitionSizeInBytes", "32m"));
-        assertThat(tooFew(Shuffle.Origin.OPERATOR).version("2.4.8").remedy(MORE).settings()).containsOnlyKeys("spark.sql.shuffle.partitions");
+                .isEqualTo(Map.of(
+                        "spark.sql.shuffle.partitions",
+                        "800",
+                        "spark.sql.adaptive.advisoryPartitionSizeInBytes",
+                        "32m"));
+        assertThat(tooFew(Shuffle.Origin.OPERATOR).version("2.4.8").remedy(MORE).settings())
+                .containsOnlyKeys("spark.sql.shuffle.partitions");
     }
 
     @Test
     void raisesTheInitialCountWhereThatIsWhatDecides() {
         String initial = "spark.sql.adaptive.coalescePartitions.initialPartitionNum";
-        assertThat(tooFew(Shuffle.Origin.OPERATOR).set(initial, "200").remedy(MORE).settings()).containsKey(initial).doesNotContainKey("spark.sql.shuffle.partitions");
+        assertThat(tooFew(Shuffle.Origin.OPERATOR)
+                        .set(initial, "200")
+                        .remedy(MORE)
+                        .settings())
+                .containsKey(initial)
+                .doesNotContainKey("spark.sql.shuffle.partitions");
     }
 
     @Test
     void noticesACoalesceThatNarrowsTheStage() {
-        assertThat(tooFew(Shuffle.Origin.OPERATOR).figure(Figure.TASKS, 1).remedy(MORE).title()).isEqualTo("Replace coalesce with repartition");
+        assertThat(tooFew(Shuffle.Origin.OPERATOR)
+                        .figure(Figure.TASKS, 1)
+                        .remedy(MORE)
+                        .title())
+                .isEqualTo("Replace coalesce with repartition");
     }
 
     @Test
     void warnsAStreamThatItsCheckpointFixesTheCount() {
-        Given given = Given.finding(Verdict.TOO_MANY_PARTITIONS).shuffle(Shuffle.Origin.OPERATOR).figure(Figure.SUGGESTED_PARTITIONS, 16).streaming();
+        Given given = Given.finding(Verdict.TOO_MANY_PARTITIONS)
+                .shuffle(Shuffle.Origin.OPERATOR)
+                .figure(Figure.SUGGESTED_PARTITIONS, 16)
+                .streaming();
         assertThat(given.ids()).containsExactly("FEWER_PARTITIONS");
         assertThat(given.remedy("FEWER_PARTITIONS").why()).contains("new checkpoint");
     }
 
     @Test
     void compactsATableWithItsOwnCommand() {
-        assertThat(smallFiles(Operator.SCAN, "delta", "sales", "trips").remedy("COMPACT_FILES").code().sql()).isEqualTo("OPTIMIZE `sales`.`trips`");
-        assertThat(smallFiles(Operator.SCAN, "iceberg", "lake", "sales", "trips").remedy("COMPACT_FILES").code().sql())
+        assertThat(smallFiles(Operator.SCAN, "delta", "sales", "trips")
+                        .remedy("COMPACT_FILES")
+                        .code()
+                        .sql())
+                .isEqualTo("OPTIMIZE `sales`.`trips`");
+        assertThat(smallFiles(Operator.SCAN, "iceberg", "lake", "sales", "trips")
+                        .remedy("COMPACT_FILES")
+                        .code()
+                        .sql())
                 .isEqualTo("CALL `lake`.system.rewrite_data_files(table => '`sales`.`trips`')");
-        assertThat(smallFiles(Operator.SCAN, "parquet", "trips").remedy("COMPACT_FILES").code().pyspark()).endsWith("repartition(8).write.format(\"parquet\").save(new_path)");
+        assertThat(smallFiles(Operator.SCAN, "parquet", "trips")
+                        .remedy("COMPACT_FILES")
+                        .code()
+                        .pyspark())
+                .endsWith("repartition(8).write.format(\"parquet\").save(new_path)");
     }
 
     @Test
     void putsCoarserPartitioningFirstWhereEachFolderHasOneFile() {
-        Given given = smallFiles(Operator.WRITE, "parquet", "trips").partitionedBy("day", "rider").figure(Figure.TABLE_PARTITIONS, 48_000);
-        assertThat(given.prescribed().remedies().get(0).title()).isEqualTo("Partition the table more coarsely than by day, rider");
+        Given given = smallFiles(Operator.WRITE, "parquet", "trips")
+                .partitionedBy("day", "rider")
+                .figure(Figure.TABLE_PARTITIONS, 48_000);
+        assertThat(given.prescribed().remedies().get(0).title())
+                .isEqualTo("Partition the table more coarsely than by day, rider");
     }
 
     @Test
     void answersAKilledContainerWithOverheadRatherThanHeap() {
-        Given given = Given.finding(Verdict.OUT_OF_MEMORY).symptom(Symptom.CONTAINER).set("spark.executor.memory", "8g").set("spark.executor.memoryOverhead", "1536");
-        assertThat(given.remedy("MORE_OVERHEAD").settings()).isEqualTo(Map.of("spark.executor.memoryOverhead", "3072m"));
+        Given given = Given.finding(Verdict.OUT_OF_MEMORY)
+                .symptom(Symptom.CONTAINER)
+                .set("spark.executor.memory", "8g")
+                .set("spark.executor.memoryOverhead", "1536");
+        assertThat(given.remedy("MORE_OVERHEAD").settings())
+                .isEqualTo(Map.of("spark.executor.memoryOverhead", "3072m"));
         assertThat(given.ids()).doesNotContain("MORE_MEMORY");
         assertThat(given.avoided()).contains("MORE_RETRIES", "MORE_MEMORY");
     }
