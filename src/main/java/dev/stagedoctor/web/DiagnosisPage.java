@@ -1,0 +1,72 @@
+package dev.stagedoctor.web;
+
+import dev.stagedoctor.api.Diagnoses;
+import dev.stagedoctor.api.Diagnosis;
+import dev.stagedoctor.api.Stages;
+import dev.stagedoctor.auth.Caller;
+import dev.stagedoctor.diagnosis.result.Summary;
+import io.quarkus.qute.CheckedTemplate;
+import io.quarkus.qute.TemplateInstance;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.PathParam;
+import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.Response;
+import java.util.List;
+
+/** A diagnosis: its progress, then its report or why there is none. */
+@Path("/diagnoses/{id}")
+@Produces(PageFilter.HTML)
+public class DiagnosisPage {
+    private final Caller caller;
+    private final Diagnoses diagnoses;
+    private final Stages stages;
+
+    DiagnosisPage(Caller caller, Diagnoses diagnoses, Stages stages) {
+        this.caller = caller;
+        this.diagnoses = diagnoses;
+        this.stages = stages;
+    }
+
+    @CheckedTemplate(basePath = "")
+    static class Templates {
+        static native TemplateInstance report(Diagnosis diagnosis, ReportView report);
+
+        static native TemplateInstance waiting(Diagnosis diagnosis);
+
+        static native TemplateInstance undiagnosed(Diagnosis diagnosis);
+    }
+
+    @GET
+    public String show(@PathParam("id") String id) {
+        Diagnosis diagnosis = diagnoses.get(caller.team(), Diagnoses.id(id));
+        Summary summary = diagnosis.summary();
+        if (summary == null) {
+            return (diagnosis.status().ended() ? Templates.undiagnosed(diagnosis) : Templates.waiting(diagnosis))
+                    .render();
+        }
+        return Templates.report(diagnosis, ReportView.of(summary, stages.outline(caller.team(), diagnosis.id())))
+                .render();
+    }
+
+    /** Apart from the page, so that the verdict does not wait for it. */
+    @GET
+    @Path("timeline")
+    @Produces(MediaType.APPLICATION_JSON)
+    public List<StageSpan> timeline(@PathParam("id") String id) {
+        Diagnosis diagnosis = diagnoses.get(caller.team(), Diagnoses.id(id));
+        Summary summary = diagnosis.summary();
+        return StageSpan.of(
+                stages.outline(caller.team(), diagnosis.id()),
+                summary == null ? null : summary.application().startMs());
+    }
+
+    @POST
+    @Path("delete")
+    public Response delete(@PathParam("id") String id) {
+        diagnoses.delete(caller.team(), Diagnoses.id(id));
+        return Links.goTo("/").build();
+    }
+}

@@ -1,0 +1,59 @@
+package dev.stagedoctor.web;
+
+import dev.stagedoctor.diagnosis.result.Finding;
+import dev.stagedoctor.diagnosis.result.Headline;
+import dev.stagedoctor.diagnosis.result.Remedy;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A finding in a ranked list.
+ *
+ * @param lossWidth its loss as a share of the list's greatest
+ */
+public record FindingView(int rank, Finding finding, String lossWidth) {
+    /** Remedies are long, and a page with hundreds of them is slow. The stage's page has the rest. */
+    private static final int WITH_REMEDIES = 30;
+
+    private static final int LINKED_STAGES = 12;
+
+    static List<FindingView> ranked(List<Finding> findings) {
+        double most = findings.stream().mapToDouble(FindingView::loss).max().orElse(0);
+        return IntStream.range(0, findings.size())
+                .mapToObj(at -> new FindingView(at + 1, findings.get(at), Bar.width(loss(findings.get(at)), most)))
+                .toList();
+    }
+
+    /** The first finding in a sentence. The others are left to the list, unless one of them is more severe. */
+    static String headline(List<Finding> findings) {
+        Finding first = findings.get(0);
+        boolean worst = findings.stream().allMatch(other -> other.severity().compareTo(first.severity()) <= 0);
+        return Headline.of(worst ? List.of(first) : findings);
+    }
+
+    private static double loss(Finding finding) {
+        return Objects.requireNonNullElse(finding.secondsLost(), 0.0);
+    }
+
+    public boolean inFull() {
+        return rank <= WITH_REMEDIES || finding.stages().isEmpty();
+    }
+
+    public List<Integer> linkedStages() {
+        return finding.stages().stream().limit(LINKED_STAGES).toList();
+    }
+
+    public int otherStages() {
+        return Math.max(0, finding.stages().size() - LINKED_STAGES);
+    }
+
+    public List<Contrast> contrasts() {
+        return Contrast.of(finding);
+    }
+
+    public @Nullable Remedy best() {
+        return finding.remedies().isEmpty() ? null : finding.remedies().get(0);
+    }
+}

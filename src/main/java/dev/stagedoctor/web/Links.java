@@ -1,0 +1,36 @@
+package dev.stagedoctor.web;
+
+import io.quarkus.qute.TemplateExtension;
+import jakarta.ws.rs.core.HttpHeaders;
+import jakarta.ws.rs.core.Response;
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
+import java.util.UUID;
+
+/** The pages' addresses, for code and for templates, as in {@code {link:diagnosis(id)}}. */
+@TemplateExtension(namespace = "link")
+public final class Links {
+    private Links() {}
+
+    static String diagnosis(UUID id) {
+        return "/diagnoses/" + id;
+    }
+
+    static String stage(UUID id, int stageId, int attemptId) {
+        return diagnosis(id) + "/stages/" + stageId + "/" + attemptId;
+    }
+
+    /** The name is in the query, since one such as ".." cannot be part of a path. */
+    static String pipeline(String name) {
+        return "/pipeline?name=" + encoded(name);
+    }
+
+    static String encoded(String value) {
+        return URLEncoder.encode(value, StandardCharsets.UTF_8);
+    }
+
+    /** The address stays relative, which keeps it right behind a proxy that ends TLS. */
+    static Response.ResponseBuilder goTo(String address) {
+        return Response.status(Response.Status.SEE_OTHER).header(HttpHeaders.LOCATION, address);
+    }
+}

@@ -1,0 +1,22 @@
+import { getJson } from "./api.js";
+import { drawTaskScatter, tellingMeasure } from "./charts/task-scatter.js";
+import { drawTaskTimeline } from "./charts/task-timeline.js";
+import { executorsOf } from "./charts/tasks.js";
+import { find } from "./dom.js";
+
+const section = document.querySelector("#task-charts");
+if (section instanceof HTMLElement) {
+  const executors = executorsOf(await getJson(section.dataset.source));
+  const measure = find("#measure", HTMLSelectElement);
+  const logarithmic = find("#logarithmic", HTMLInputElement);
+  measure.value = tellingMeasure(executors);
+  const redraw = drawTaskScatter(find("#task-scatter", HTMLCanvasElement), executors, () => ({
+    measure: measure.value === "bytes" ? "bytes" : "rows",
+    logarithmic: logarithmic.checked,
+  }));
+  section.addEventListener("change", redraw);
+  find("#timeline-note", HTMLElement).textContent = drawTaskTimeline(
+    find("#task-timeline", HTMLCanvasElement),
+    executors,
+  );
+}

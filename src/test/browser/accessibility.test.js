@@ -1,0 +1,42 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import axe from "axe-core";
+import { service, visit } from "./world.js";
+
+const WINDOWS = {
+  "wide and light": { colorScheme: "light", viewport: { width: 1280, height: 800 } },
+  "narrow and dark": { colorScheme: "dark", viewport: { width: 360, height: 740 } },
+};
+
+for (const [name, options] of Object.entries(WINDOWS)) {
+  test(`every page passes axe and fits the window, ${name}`, () =>
+    visit(options, async (page) => {
+      await service.diagnose("billing-healthy.zstd", "&pipeline=checked");
+      const report = await service.diagnose("billing-hot-key.zstd", "&pipeline=checked");
+      const stage = `${await service.diagnose("hot-key-oom.zstd")}/stages/3`;
+      const comparison = `/compare?after=${report.split("/").at(-1)}`;
+      for (const address of [
+        "/",
+        report,
+        `${report}/stages`,
+        stage,
+        "/pipelines",
+        "/pipeline?name=checked",
+        comparison,
+        "/nowhere",
+        "/signin",
+      ]) {
+        if (address === "/signin") {
+          await page.context().clearCookies();
+        }
+        await page.goto(address);
+        await page.evaluate(axe.source);
+        const { violations } = await page.evaluate(() => globalThis.axe.run({ preload: false }));
+        assert.deepEqual(
+          violations.map(({ id, nodes }) => `${address}: ${id} at ${nodes[0].html}`),
+          [],
+        );
+        assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), address);
+      }
+    }));
+}

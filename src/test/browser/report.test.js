@@ -1,0 +1,97 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { chartSeries, click, heading, service, visit } from "./world.js";
+
+const COUNTS = `+-------------+---------+
+|subscriber_id|row_count|
++-------------+---------+
+|NULL         |100000   |
+|17           |31       |
+|4711         |29       |
++-------------+---------+`;
+
+async function paste(page, counts) {
+  await page.getByLabel("Paste the result").fill(counts);
+  await click(page, "button", "Check the counts");
+}
+
+test("pasted key counts confirm the hot key, until it is forgotten", () =>
+  visit({}, async (page) => {
+    const report = await service.diagnose("codec-zstd.zstd");
+    await page.goto(`${report}/stages/3`);
+    await paste(page, COUNTS + "\n".repeat(20_000));
+    await page.locator("#hot-key li", { hasText: "Confirmed NULL 100,000 rows" }).waitFor();
+
+    await page.goto(report);
+    await page.locator("#finding-1 li", { hasText: "Confirmed NULL" }).waitFor();
+
+    await page.goto(`${report}/stages/3`);
+    await click(page, "button", "Forget these values");
+    await page.locator("#hot-key li", { hasText: "Likeliest NULL" }).waitFor();
+  }));
+
+test("counts that confirm nothing stay in the box, with the reason", () =>
+  visit({}, async (page) => {
+    await page.goto(`${await service.diagnose("codec-zstd.zstd")}/stages/3`);
+    for (const counts of ["subscriber_id,row_count\n17,100000\n18,3", "</textarea><b>no table"]) {
+      await paste(page, counts);
+      assert.match(await page.getByRole("alert").innerText(), /^Not confirmed\. \w/);
+      assert.equal(await page.getByLabel("Paste the result").inputValue(), counts);
+    }
+  }));
+
+test("markup in an application's or a pipeline's name stays text on every page", () =>
+  visit({}, async (page) => {
+    const markup = "<img src=x onerror=alert(1)>";
+    const pipeline = encodeURIComponent(`"'>${markup}`);
+    const report = await service.diagnose("secrets.zstd", `&pipeline=${pipeline}`);
+    const id = report.split("/").at(-1);
+    for (const address of [
+      "/",
+      report,
+      `${report}/stages`,
+      `${report}/stages/3/0`,
+      "/pipelines",
+      `/pipeline?name=${pipeline}`,
+      `/compare?before=${id}&after=${id}`,
+    ]) {
+      await page.goto(address);
+      assert.ok((await page.locator("main").innerText()).includes(markup), address);
+      assert.equal(await page.locator("main img").count(), 0, address);
+      assert.doesNotMatch(await page.content(), /CANARY-/, address);
+    }
+  }));
+
+test("the findings and every language's code need no script", () =>
+  visit({ javaScriptEnabled: false }, async (page) => {
+    await page.goto(await service.diagnose("codec-zstd.zstd"));
+    await heading(page, /Data skew/);
+    for (const language of ["SQL", "PySpark", "Scala"]) {
+      assert.ok(await page.locator(`#finding-1 [data-language=${language}]`).first().isVisible());
+    }
+    assert.ok(await page.locator("canvas").isHidden());
+  }));
+
+test("the keyboard picks a language and copies its code", () =>
+  visit({ permissions: ["clipboard-read", "clipboard-write"] }, async (page) => {
+    await page.goto(await service.diagnose("codec-zstd.zstd"));
+    await page.getByRole("tab", { name: "PySpark" }).first().focus();
+    for (const key of ["ArrowRight", "Tab", "Tab", "Enter"]) {
+      await page.keyboard.press(key);
+    }
+    await page.getByRole("button", { name: "Copied" }).waitFor();
+    const sql = await page.getByRole("tabpanel", { name: "SQL" }).first().locator("code").textContent();
+    assert.equal(await page.evaluate(() => navigator.clipboard.readText()), sql);
+
+    await page.reload();
+    await page.getByRole("tab", { name: "SQL", selected: true }).first().waitFor();
+  }));
+
+test("a slow executor is named in the scatter, and its tasks lie above the line", () =>
+  visit({}, async (page) => {
+    await page.goto(`${await service.diagnose("nightly-04.zstd")}/stages/5`);
+    const series = await chartSeries(page, "task-scatter");
+    const typical = Math.max(...series.find(({ label }) => label === "Typical").data.map(({ y }) => y));
+    const slow = series.filter(({ label }) => label.endsWith("(slow)")).flatMap(({ data }) => data);
+    assert.ok(slow.filter(({ y }) => y > 1.5 * typical).length > slow.length / 2);
+  }));

@@ -1,0 +1,99 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { test } from "node:test";
+import { logPath } from "./service.js";
+import { chartSeries, click, heading, service, visit } from "./world.js";
+
+const SKEW = /Data skew in stage 3 .*subscriber_id/;
+
+async function choose(page, button, files) {
+  await page.goto("/");
+  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), click(page, "button", button)]);
+  await chooser.setFiles(files);
+}
+
+/** A real log as a rolling folder, in more parts than a browser lists in one batch. */
+async function rollingFolder(context) {
+  const parent = await mkdtemp(join(tmpdir(), "stagedoctor-rolling-"));
+  context.after(() => rm(parent, { recursive: true }));
+  const folder = join(parent, "eventlog_v2_local-1");
+  await mkdir(folder);
+  const lines = execFileSync("zstd", ["-dc", logPath("codec-zstd.zstd")], { maxBuffer: 1 << 26 })
+    .toString()
+    .split(/(?<=\n)/);
+  assert.ok(lines.length > 120);
+  await Promise.all(lines.map((line, at) => writeFile(join(folder, `events_${at + 1}_local-1`), line)));
+  await writeFile(join(folder, "appstatus_local-1"), "");
+  return folder;
+}
+
+async function assertWholeReport(page) {
+  await heading(page, SKEW);
+  assert.equal(await page.getByLabel("Warnings about the input").count(), 0);
+}
+
+test("a chosen log leads to its report, and on to its stage", () =>
+  visit({}, async (page) => {
+    await choose(page, "Choose a file", logPath("codec-zstd.zstd"));
+    await assertWholeReport(page);
+    assert.equal((await chartSeries(page, "stage-timeline")).flatMap(({ data }) => data).length, 4);
+
+    await click(page, "link", "See the tasks of stage 3");
+    await page.getByRole("rowheader", { name: "Shuffle read records" }).waitFor();
+    const tasks = (await chartSeries(page, "task-scatter")).flatMap(({ data }) => data).filter(({ task }) => task);
+    assert.equal(tasks.toSorted((one, other) => other.x - one.x)[0].task.partition, 42);
+    assert.equal((await chartSeries(page, "task-timeline")).flatMap(({ data }) => data).length, tasks.length);
+  }));
+
+test("a chosen folder is read as one log", (context) =>
+  visit({}, async (page) => {
+    await choose(page, "Choose a folder", await rollingFolder(context));
+    await assertWholeReport(page);
+  }));
+
+test("a dropped folder is read as one log", (context) =>
+  visit({}, async (page) => {
+    const data = { items: [], files: [await rollingFolder(context)], dragOperationsMask: 1 };
+    await page.goto("/");
+    const devTools = await page.context().newCDPSession(page);
+    for (const type of ["dragEnter", "dragOver", "drop"]) {
+      await devTools.send("Input.dispatchDragEvent", { type, x: 300, y: 200, data });
+    }
+    await assertWholeReport(page);
+  }));
+
+test("a file that is no log is refused in place, with the reason", () =>
+  visit({}, async (page) => {
+    await choose(page, "Choose a file", { name: "notes.txt", mimeType: "text/plain", buffer: Buffer.from("hello\n") });
+    assert.match(await page.getByRole("alert").innerText(), /event log/);
+  }));
+
+test("a diagnosis that fails says why", () =>
+  visit({}, async (page) => {
+    await page.goto(await service.diagnose(Buffer.from("PK\x03\x04 and no more of an archive")));
+    await heading(page, "could not be diagnosed");
+    assert.match(await page.locator(".lead").innerText(), /zip/i);
+  }));
+
+test("the example leads to a report with a change to make", () =>
+  visit({}, async (page) => {
+    await page.goto("/");
+    await click(page, "button", "Try the example");
+    await page.getByRole("heading", { name: "What to change" }).first().waitFor();
+  }));
+
+test("a diagnosis shows its progress, and then how it ended", () =>
+  visit({}, async (page) => {
+    // This one waits some seconds for a log that never comes, which is longer than reading any fixture takes.
+    const queued = await page.request.post("/api/v1/history-servers/empty/diagnoses?applicationId=app-1");
+    await page.route("**/*?wait=1", (route) => route.fulfill({ json: { status: "RUNNING", progress: 0.4 } }), {
+      times: 1,
+    });
+    await page.goto(`/diagnoses/${(await queued.json()).id}`);
+    await page.locator("progress[value='0.4']").waitFor();
+    await heading(page, "could not be diagnosed");
+    await page.getByText("LOG_NOT_FOUND").waitFor();
+  }));
