@@ -17,7 +17,7 @@ COPY --from=build /release /opt/stagedoctor
 # On this address the service starts only with API keys or OIDC.
 ENV QUARKUS_HTTP_HOST=0.0.0.0 \
     STAGEDOCTOR_DATA_DIR=/data \
-    JAVA_OPTS="-XX:MaxRAMPercentage=50 -XX:+UseG1GC"
+    JAVA_OPTS="-XX:MaxRAMPercentage=50"
 USER 10001:10001
 VOLUME /data
 EXPOSE 8080

@@ -37,7 +37,7 @@ maxUploadSize: 10G
 retention: ""
 # How long running diagnoses get to finish when a pod stops.
 drainSeconds: 20
-javaOptions: -XX:MaxRAMPercentage=50 -XX:+UseG1GC
+javaOptions: -XX:MaxRAMPercentage=50
 # Any other setting, as in a container's env and envFrom.
 extraEnv: []
 extraEnvFrom: []
