@@ -1,5 +1,6 @@
 package dev.stagedoctor.diagnosis;
 
+import com.github.luben.zstd.ZstdInputStream;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -108,7 +109,19 @@ class RealLogsTest {
     }
 
     @Test
-    void findingsComeCostliestFirst() {
+void namesTheHotKeyOfARunThatWasKilledWhileItsHotTaskRan(@TempDir Path folder) throws IOException {
+Path cut = folder.resolve("cut");
+try (InputStream log = new ZstdInputStream(Files.newInputStream(Path.of("src/test/resources/logs/codec-zstd.zstd")))) {
+Files.write(cut, new String(log.readAllBytes(), StandardCharsets.UTF_8).lines()
+  .takeWhile(line -> !(line.contains("SparkListenerTaskEnd") && line.contains("\"Partition ID\":42,"))).toList());
+}
+Finding finding = Logs.finding(Logs.stage(new Diagnoser(Options.DEFAULTS).diagnose(new RunReader(Limits.DEFAULTS).read(cut)), 3), Verdict.DATA_SKEW);
+assertThat(finding.summary()).contains("Task 42 had not ended", "104,488 rows");
+assertThat(finding.hotKey().candidates().get(0).value()).isNull();
+assertThat(finding.secondsLost()).isNull();
+}
+
+@Test void findingsComeCostliestFirst() {
         assertThat(Logs.report("nightly-04").summary().findings())
                 .extracting(Finding::secondsLost)
                 .isSortedAccordingTo(Comparator.reverseOrder());

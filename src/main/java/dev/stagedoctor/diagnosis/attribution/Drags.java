@@ -20,7 +20,7 @@ final class Drags {
     private static final double MOST_WEIGHT = Math.log(2.5 / PIVOT);
 
     private static final double SLOW = 1.55;
-    private static final double SLOW_ON_FEW_TASKS = 2.2;
+    private static final double SLOW_IF_BRIEF = 2.2;
     private static final int FEW_TASKS = 3;
     private static final double FALSE_ALARM_CHANCE = 0.05;
     /** The 90th percentile of a normal distribution, in standard deviations. */
@@ -162,7 +162,9 @@ final class Drags {
         int[] stretch = Arrays.copyOfRange(group, from, to);
         double slowdown = Stats.lowerMedian(Arrays.stream(stretch).mapToDouble(this::slowdown));
         boolean outrun = Arrays.stream(stretch).anyMatch(samples::outrun);
-        boolean slow = slowdown >= (stretch.length > FEW_TASKS || outrun ? SLOW : SLOW_ON_FEW_TASKS);
+        // A JVM that compiles a stage's code late runs its first few tasks slowly, and then recovers.
+boolean brief = stretch.length <= FEW_TASKS || (from == 0 && 2 * to < group.length);
+boolean slow = slowdown >= (brief && !outrun ? SLOW_IF_BRIEF : SLOW);
         return slow && isLasting(stretch, to == group.length) && isCostly(stretch, group)
                 ? new Drag(stretch, slowdown, from > stretch.length / 2)
                 : null;

@@ -17,10 +17,9 @@ public final class StageCauses {
             return found;
         }
         WaitingForExecutors.find(facts).ifPresent(found::add);
-        if (facts.lengthMs() < facts.repeatedFloorMs()) {
-            return found;
-        }
-        List<Draft> uneven = Stream.of(DataSkew.find(facts), RowExplosion.find(facts), ComputeSkew.find(facts))
+        Optional<Draft> unfinished = UnfinishedSkew.find(facts);
+if (facts.lengthMs() < facts.repeatedFloorMs()) { unfinished.ifPresent(found::add); return found; }
+        List<Draft> uneven = Stream.of(unfinished.or(() -> DataSkew.find(facts)), RowExplosion.find(facts), ComputeSkew.find(facts))
                 .flatMap(Optional::stream)
                 .toList();
         found.addAll(uneven);
