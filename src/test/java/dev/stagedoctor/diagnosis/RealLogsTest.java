@@ -1,9 +1,9 @@
 package dev.stagedoctor.diagnosis;
 
-import com.github.luben.zstd.ZstdInputStream;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.github.luben.zstd.ZstdInputStream;
 import dev.stagedoctor.diagnosis.result.Finding;
 import dev.stagedoctor.diagnosis.result.HotKey;
 import dev.stagedoctor.diagnosis.result.Join;
@@ -12,13 +12,20 @@ import dev.stagedoctor.diagnosis.result.Report;
 import dev.stagedoctor.diagnosis.result.StageReport;
 import dev.stagedoctor.diagnosis.result.Symptom;
 import dev.stagedoctor.diagnosis.result.Verdict;
+import dev.stagedoctor.ingest.Limits;
+import dev.stagedoctor.ingest.RunReader;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -109,19 +116,28 @@ class RealLogsTest {
     }
 
     @Test
-void namesTheHotKeyOfARunThatWasKilledWhileItsHotTaskRan(@TempDir Path folder) throws IOException {
-Path cut = folder.resolve("cut");
-try (InputStream log = new ZstdInputStream(Files.newInputStream(Path.of("src/test/resources/logs/codec-zstd.zstd")))) {
-Files.write(cut, new String(log.readAllBytes(), StandardCharsets.UTF_8).lines()
-  .takeWhile(line -> !(line.contains("SparkListenerTaskEnd") && line.contains("\"Partition ID\":42,"))).toList());
-}
-Finding finding = Logs.finding(Logs.stage(new Diagnoser(Options.DEFAULTS).diagnose(new RunReader(Limits.DEFAULTS).read(cut)), 3), Verdict.DATA_SKEW);
-assertThat(finding.summary()).contains("Task 42 had not ended", "104,488 rows");
-assertThat(finding.hotKey().candidates().get(0).value()).isNull();
-assertThat(finding.secondsLost()).isNull();
-}
+    void namesTheHotKeyOfARunThatWasKilledWhileItsHotTaskRan(@TempDir Path folder) throws IOException {
+        Path cut = folder.resolve("cut");
+        try (InputStream log =
+                new ZstdInputStream(Files.newInputStream(Path.of("src/test/resources/logs/codec-zstd.zstd")))) {
+            Files.write(
+                    cut,
+                    new String(log.readAllBytes(), StandardCharsets.UTF_8)
+                            .lines()
+                            .takeWhile(line ->
+                                    !(line.contains("SparkListenerTaskEnd") && line.contains("\"Partition ID\":42,")))
+                            .toList());
+        }
+        Finding finding = Logs.finding(
+                Logs.stage(new Diagnoser(Options.DEFAULTS).diagnose(new RunReader(Limits.DEFAULTS).read(cut)), 3),
+                Verdict.DATA_SKEW);
+        assertThat(finding.summary()).contains("Task 42 had not ended", "104,488 rows");
+        assertThat(finding.hotKey().candidates().get(0).value()).isNull();
+        assertThat(finding.secondsLost()).isNull();
+    }
 
-@Test void findingsComeCostliestFirst() {
+    @Test
+    void findingsComeCostliestFirst() {
         assertThat(Logs.report("nightly-04").summary().findings())
                 .extracting(Finding::secondsLost)
                 .isSortedAccordingTo(Comparator.reverseOrder());

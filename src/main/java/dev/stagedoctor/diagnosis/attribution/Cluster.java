@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The slots that the application had over time, and what kept them busy. */
 public final class Cluster {
-    private final Map<Stage, @Nullable Span> spans = new IdentityHashMap<>();
+    private final IdentityHashMap<Stage, @Nullable Span> spans = new IdentityHashMap<>();
     private final Map<String, Long> firstFinishMs = new HashMap<>();
     private final Steps slots;
     private final Steps hasSlots;
@@ -95,6 +95,6 @@ public final class Cluster {
 
     /** What the run gains if a stage ends earlier. Stages that run side by side share that time between them. */
     public double wallMs(Span span, double savedMs) {
-        return savedMs * stageShare.mean(span.toMs() - (long) Math.min(savedMs, span.lengthMs()), span.toMs() - 1);
+        return savedMs * stageShare.mean(span.toMs() - Math.min((long) savedMs, span.lengthMs()), span.toMs() - 1);
     }
 }

@@ -163,8 +163,8 @@ final class Drags {
         double slowdown = Stats.lowerMedian(Arrays.stream(stretch).mapToDouble(this::slowdown));
         boolean outrun = Arrays.stream(stretch).anyMatch(samples::outrun);
         // A JVM that compiles a stage's code late runs its first few tasks slowly, and then recovers.
-boolean brief = stretch.length <= FEW_TASKS || (from == 0 && 2 * to < group.length);
-boolean slow = slowdown >= (brief && !outrun ? SLOW_IF_BRIEF : SLOW);
+        boolean brief = stretch.length <= FEW_TASKS || (from == 0 && 2 * to < group.length);
+        boolean slow = slowdown >= (brief && !outrun ? SLOW_IF_BRIEF : SLOW);
         return slow && isLasting(stretch, to == group.length) && isCostly(stretch, group)
                 ? new Drag(stretch, slowdown, from > stretch.length / 2)
                 : null;

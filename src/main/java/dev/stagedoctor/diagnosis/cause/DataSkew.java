@@ -45,7 +45,7 @@ final class DataSkew {
                 .filter(sample -> (countsRows ? samples.rowsRead(sample) : samples.bytesRead(sample)) > 0)
                 .count();
         // With one key far above the other few, it is that key that needs the cure.
-        boolean fewKeys = shuffled && nonEmpty < samples.count() / 2.0 && (nonEmpty <= 2 * hot.length);
+        boolean fewKeys = shuffled && nonEmpty < samples.count() / 2.0 && nonEmpty <= 2L * hot.length;
         Symptom symptom = fewKeys ? Symptom.FEW_KEYS : shuffled ? Symptom.HOT_PARTITION : Symptom.BIG_INPUT;
         Draft draft = facts.tailDraft(Verdict.DATA_SKEW, symptom, hot, savedMs)
                 .with(Figure.NON_EMPTY_TASKS, (double) nonEmpty)

@@ -18,8 +18,12 @@ public final class StageCauses {
         }
         WaitingForExecutors.find(facts).ifPresent(found::add);
         Optional<Draft> unfinished = UnfinishedSkew.find(facts);
-if (facts.lengthMs() < facts.repeatedFloorMs()) { unfinished.ifPresent(found::add); return found; }
-        List<Draft> uneven = Stream.of(unfinished.or(() -> DataSkew.find(facts)), RowExplosion.find(facts), ComputeSkew.find(facts))
+        if (facts.lengthMs() < facts.repeatedFloorMs()) {
+            unfinished.ifPresent(found::add);
+            return found;
+        }
+        List<Draft> uneven = Stream.of(
+                        unfinished.or(() -> DataSkew.find(facts)), RowExplosion.find(facts), ComputeSkew.find(facts))
                 .flatMap(Optional::stream)
                 .toList();
         found.addAll(uneven);

@@ -35,7 +35,7 @@ final class TooFewPartitions {
         long suggested = Math.max(
                 (long) Math.ceil(facts.plannedTasks() * (peakKnown ? Math.min(64, 2 * pieces) : 4)),
                 (long) TASKS_PER_SLOT * facts.slots());
-        double savedMs = Math.min(facts.lengthMs(), Math.max(spill.savedMs(), spreadSavingMs(facts)));
+        double savedMs = Math.min((double) facts.lengthMs(), Math.max(spill.savedMs(), spreadSavingMs(facts)));
         String who = samples.count() == 1
                 ? "The stage's only task"
                 : spill.tasks() + " of " + Units.count(samples.count(), "task");

@@ -1,5 +1,22 @@
 package dev.stagedoctor.diagnosis.cause;
 
+import dev.stagedoctor.diagnosis.attribution.Samples;
+import dev.stagedoctor.diagnosis.plan.Input;
+import dev.stagedoctor.diagnosis.result.Figure;
+import dev.stagedoctor.diagnosis.result.Symptom;
+import dev.stagedoctor.diagnosis.result.Units;
+import dev.stagedoctor.diagnosis.result.Verdict;
+import dev.stagedoctor.run.Metric;
+import dev.stagedoctor.run.Stage;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
 /**
  * Skew in a stage that was stopped while its hot task ran, as by a time-out. That task reported nothing, but its rows
  * are what the shuffle's writers wrote less what the other tasks read.
@@ -15,23 +32,34 @@ final class UnfinishedSkew {
         Stage stage = facts.stage();
         List<Input> inputs = facts.plan().inputs();
         boolean stopped = stage.status() == Stage.Status.UNFINISHED || stage.status() == Stage.Status.FAILED;
-        if (!stopped || stage.attempt() > 0 || inputs.isEmpty() || !inputs.stream().allMatch(Input::isReadOnce)) {
+        if (!stopped
+                || stage.attempt() > 0
+                || inputs.isEmpty()
+                || !inputs.stream().allMatch(Input::isReadOnce)) {
             return Optional.empty();
         }
         Samples samples = facts.samples();
         Set<Integer> ended = samples.all().mapToObj(samples::partition).collect(Collectors.toSet());
         int openCount = facts.plannedTasks() - ended.size();
-        boolean failed = IntStream.range(0, stage.tasks().size()).anyMatch(row -> stage.tasks().outcome(row).isFailure());
-        if (failed || ended.size() < LEAST_ENDED || openCount < 1 || openCount > Math.max(1, MOST_OPEN_SHARE * ended.size())) {
+        boolean failed = IntStream.range(0, stage.tasks().size())
+                .anyMatch(row -> stage.tasks().outcome(row).isFailure());
+        if (failed
+                || ended.size() < LEAST_ENDED
+                || openCount < 1
+                || openCount > Math.max(1, MOST_OPEN_SHARE * ended.size())) {
             return Optional.empty();
         }
         double medianRows = samples.median(sample -> (double) samples.amount(Metric.SHUFFLE_READ_ROWS, sample));
         long openRows = inputs.stream().mapToLong(Input::writtenRows).sum() - samples.sum(Metric.SHUFFLE_READ_ROWS);
         double ratio = openRows / Math.max(1, medianRows) / openCount;
-        if (medianRows == 0 || ratio < FAR_MORE || (ratio - 1) * facts.attribution().typicalMs() < StageFacts.FLOOR_MS) {
+        if (medianRows == 0
+                || ratio < FAR_MORE
+                || (ratio - 1) * facts.attribution().typicalMs() < StageFacts.FLOOR_MS) {
             return Optional.empty();
         }
-        int[] open = IntStream.range(0, facts.plannedTasks()).filter(task -> !ended.contains(task)).toArray();
+        int[] open = IntStream.range(0, facts.plannedTasks())
+                .filter(task -> !ended.contains(task))
+                .toArray();
         Input side = Collections.max(inputs, Comparator.comparingLong(Input::writtenRows));
         double share = Math.min(1, (openRows - openCount * medianRows) / side.writtenRows());
         return Optional.of(new Draft(Verdict.DATA_SKEW, Symptom.HOT_PARTITION)
@@ -42,7 +70,9 @@ final class UnfinishedSkew {
                 .with(Figure.AFFECTED_TASKS, openCount)
                 .with(Figure.WORST_TASK_ROWS, (double) openRows / openCount)
                 .with(Figure.MEDIAN_TASK_ROWS, medianRows)
-                .say(Units.named("Task", Arrays.stream(open).boxed().toList()) + " had not ended. By the shuffle's own count, " + Units.count(openRows, "row")
-                        + " were left for " + (openCount == 1 ? "it" : "them") + ", against " + Units.number(medianRows) + " for the median task."));
+                .say(Units.named("Task", Arrays.stream(open).boxed().toList())
+                        + " had not ended. By the shuffle's own count, " + Units.count(openRows, "row")
+                        + " were left for " + (openCount == 1 ? "it" : "them") + ", against " + Units.number(medianRows)
+                        + " for the median task."));
     }
 }

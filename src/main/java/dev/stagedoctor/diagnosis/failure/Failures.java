@@ -37,7 +37,7 @@ public final class Failures {
     private static final Pattern DRIVER_MEMORY = Pattern.compile(
             RESULT_LIMIT + "|OutOfMemoryError|Not enough memory to build and broadcast|Cannot broadcast the table");
 
-    private final Map<Stage, Draft> byStage = new IdentityHashMap<>();
+    private final IdentityHashMap<Stage, Draft> byStage = new IdentityHashMap<>();
     private final List<Job> failedJobs;
     private final List<Draft> ofJobs = new ArrayList<>();
 

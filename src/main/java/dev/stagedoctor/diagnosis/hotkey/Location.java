@@ -65,7 +65,7 @@ record Location(int task, double centre, double blur, double merged, int partiti
         double partitionBytes = total / (partitions - hot.size());
         // AQE joins a remainder under its minimum size to a neighbour, which can be the hot partition.
         long leastBytes = stage.settings().bytes("spark.sql.adaptive.coalescePartitions.minPartitionSize", 1, Units.MB);
-        double merged = Math.min(leastBytes, total / ordinary.size()) / partitionBytes;
+        double merged = Math.min((double) leastBytes, total / ordinary.size()) / partitionBytes;
         return Arrays.stream(hotTasks)
                 .mapToObj(task -> {
                     double centre = sum(ordinary.headMap(task)) / partitionBytes

@@ -20,7 +20,7 @@ public final class Input {
     private final Fragment.Edge edge;
     private final List<Column> columns;
     private final Shuffle shuffle;
-private final long writtenRows;
+    private final long writtenRows;
     private final @Nullable PlanNode consumer;
 
     Input(Fragment.Edge edge, PlanMetrics metrics) {
@@ -34,7 +34,7 @@ private final long writtenRows;
         int partitions =
                 count.find() ? Integer.parseInt(count.group(1)) : partitioning == Shuffle.Partitioning.SINGLE ? 1 : 0;
         writtenRows = Objects.requireNonNullElse(metrics.value(edge.exchange(), SqlMetric.SHUFFLE_RECORDS_WRITTEN), 0L);
-columns = Lineage.columns(arguments, edge.exchange());
+        columns = Lineage.columns(arguments, edge.exchange());
         consumer = edge.ancestors().stream()
                 .filter(node -> reliesOnPartitioning(node, partitioning))
                 .findFirst()
@@ -144,12 +144,17 @@ columns = Lineage.columns(arguments, edge.exchange());
         return edge.exchange().text().contains("nullawarehashpartitioning(");
     }
 
-    public long writtenRows() { return writtenRows; }
+    public long writtenRows() {
+        return writtenRows;
+    }
 
-/** Whether the stage's tasks together read just what was written. A skew split reads one side many times. */
-public boolean isReadOnce() { return writtenRows > 0 && (shuffle.read() == Shuffle.Read.UNCHANGED || shuffle.read() == Shuffle.Read.COALESCED); }
+    /** Whether the stage's tasks together read just what was written. A skew split reads one side many times. */
+    public boolean isReadOnce() {
+        return writtenRows > 0
+                && (shuffle.read() == Shuffle.Read.UNCHANGED || shuffle.read() == Shuffle.Read.COALESCED);
+    }
 
-/** The rows read from this shuffle, according to a task's or a stage's accumulators. */
+    /** The rows read from this shuffle, according to a task's or a stage's accumulators. */
     public long rows(Map<Long, Long> accumulators) {
         return value(accumulators, SqlMetric.RECORDS_READ);
     }

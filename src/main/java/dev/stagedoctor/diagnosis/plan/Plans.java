@@ -44,7 +44,7 @@ public final class Plans {
     /** A reused shuffle puts one accumulator in several fragments, so they are counted. */
     private @Nullable Fragment bestMatch(Stage stage, Query query) {
         Map<Long, List<Fragment>> owners = fragmentsByQuery.computeIfAbsent(query.id(), id -> index(query));
-        Map<Fragment, Integer> votes = new IdentityHashMap<>();
+        IdentityHashMap<Fragment, Integer> votes = new IdentityHashMap<>();
         Fragment best = null;
         int most = 0;
         for (Long id : stage.accumulators().totals().keySet()) {

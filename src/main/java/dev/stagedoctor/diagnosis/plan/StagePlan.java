@@ -21,12 +21,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What the plan says about one stage. For a stage with no plan, such as an RDD's, every list is empty. */
+@SuppressWarnings("ReferenceEquality") // Two places in a plan can hold equal nodes.
 public final class StagePlan {
     private final Stage stage;
     private final Fragment fragment;
     private final PlanMetrics metrics;
     private final List<Input> inputs;
-    private final Map<PlanNode, Join> joins = new IdentityHashMap<>();
+    private final IdentityHashMap<PlanNode, Join> joins = new IdentityHashMap<>();
 
     /** Files that the stage read or wrote. */
     public record FileSet(
