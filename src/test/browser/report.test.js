@@ -19,7 +19,8 @@ test("pasted key counts confirm the hot key, until it is forgotten", () =>
   visit({}, async (page) => {
     const report = await service.diagnose("codec-zstd.zstd");
     await page.goto(`${report}/stages/3`);
-    await paste(page, COUNTS + "\n".repeat(20_000));
+    // Far more than Quarkus admits in a form field by default.
+    await paste(page, COUNTS + " ".repeat(20_000));
     await page.locator("#hot-key li", { hasText: "Confirmed NULL 100,000 rows" }).waitFor();
 
     await page.goto(report);
@@ -94,4 +95,22 @@ test("a slow executor is named in the scatter, and its tasks lie above the line"
     const typical = Math.max(...series.find(({ label }) => label === "Typical").data.map(({ y }) => y));
     const slow = series.filter(({ label }) => label.endsWith("(slow)")).flatMap(({ data }) => data);
     assert.ok(slow.filter(({ y }) => y > 1.5 * typical).length > slow.length / 2);
+  }));
+
+test("the timeline zooms by dragging, and a click opens a stage", () =>
+  visit({ viewport: { width: 1280, height: 1200 } }, async (page) => {
+    await page.goto(await service.diagnose("nightly-04.zstd"));
+    const bars = async () => (await chartSeries(page, "stage-timeline")).flatMap(({ data }) => data).length;
+    const all = await bars();
+    const box = await page.locator("canvas").boundingBox();
+    await page.mouse.move(box.x + box.width * 0.7, box.y + 15);
+    await page.mouse.down();
+    await page.mouse.move(box.x + box.width * 0.95, box.y + 15, { steps: 3 });
+    await page.mouse.up();
+    assert.ok((await bars()) < all / 2);
+    await click(page, "button", "Show the whole run");
+    assert.equal(await bars(), all);
+
+    await page.locator("canvas").click({ position: { x: box.width * 0.9, y: 22 } });
+    await page.waitForURL(/stages\/36\/0$/);
   }));

@@ -3,6 +3,7 @@ import { spawn } from "node:child_process";
 import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { mkdtemp, readFile, rm } from "node:fs/promises";
+import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
@@ -14,13 +15,21 @@ export function logPath(name) {
   return resolve("src/test/resources/logs", name);
 }
 
+async function freePort() {
+  const probe = createServer().listen(0, "127.0.0.1");
+  await once(probe, "listening");
+  const { port } = probe.address();
+  await once(probe.close(), "close");
+  return port;
+}
+
 export async function startService(settings) {
   const data = await mkdtemp(join(tmpdir(), "stagedoctor-browser-"));
   const hash = (key) => createHash("sha256").update(key).digest("hex");
   const java = spawn("java", ["-XX:TieredStopAtLevel=1", "-Xmx256m", "-jar", "target/quarkus-app/quarkus-run.jar"], {
     env: {
       ...process.env,
-      QUARKUS_HTTP_PORT: "0",
+      QUARKUS_HTTP_PORT: String(await freePort()),
       STAGEDOCTOR_DATA_DIR: data,
       STAGEDOCTOR_API_KEYS: `red:write:${hash(WRITE_KEY)},red:read:${hash(READ_KEY)}`,
       ...settings,

@@ -33,14 +33,15 @@ public record Contrast(String title, Bar odd, Bar usual) {
 
     /** Partial aggregation can leave rows even while bytes are not, and compression the reverse. */
     private static Optional<Contrast> input(Map<Figure, Long> evidence) {
-        return ratio(evidence, Figure.WORST_TASK_ROWS, Figure.MEDIAN_TASK_ROWS) * 2
+        return 2 * ratio(evidence, Figure.WORST_TASK_ROWS, Figure.MEDIAN_TASK_ROWS)
                         >= ratio(evidence, Figure.WORST_TASK_BYTES, Figure.MEDIAN_TASK_BYTES)
                 ? ofTasks("Rows read", evidence, Figure.WORST_TASK_ROWS, Figure.MEDIAN_TASK_ROWS, Units::number)
                 : ofTasks("Data read", evidence, Figure.WORST_TASK_BYTES, Figure.MEDIAN_TASK_BYTES, Units::bytes);
     }
 
     private static double ratio(Map<Figure, Long> evidence, Figure worst, Figure median) {
-        return (double) evidence.getOrDefault(worst, 0L) / Math.max(1, evidence.getOrDefault(median, 0L));
+        long odd = evidence.getOrDefault(worst, 0L);
+        return odd <= 0 ? 0 : (double) odd / evidence.getOrDefault(median, 0L);
     }
 
     private static Optional<Contrast> time(Map<Figure, Long> evidence) {

@@ -17,7 +17,7 @@ public record FindingView(int rank, Finding finding, String lossWidth) {
     /** Remedies are long, and a page with hundreds of them is slow. The stage's page has the rest. */
     private static final int WITH_REMEDIES = 30;
 
-    private static final int LINKED_STAGES = 12;
+    private static final int LINKED_STAGES = 6;
 
     static List<FindingView> ranked(List<Finding> findings) {
         double most = findings.stream().mapToDouble(FindingView::loss).max().orElse(0);

@@ -1,8 +1,8 @@
-import { getJson } from "./api.js";
+import { chartData } from "./charts/chart.js";
 import { drawStageTimeline } from "./charts/stage-timeline.js";
+import { find } from "./dom.js";
 
 const canvas = document.querySelector("#stage-timeline");
 if (canvas instanceof HTMLCanvasElement) {
-  const diagnosis = String(canvas.dataset.diagnosis);
-  drawStageTimeline(canvas, await getJson(`${diagnosis}/timeline`), diagnosis);
+  drawStageTimeline(canvas, find("#zoom-out", HTMLElement), await chartData(`${canvas.dataset.diagnosis}/timeline`));
 }

@@ -1,4 +1,4 @@
-import { getJson } from "./api.js";
+import { chartData } from "./charts/chart.js";
 import { drawTaskScatter, tellingMeasure } from "./charts/task-scatter.js";
 import { drawTaskTimeline } from "./charts/task-timeline.js";
 import { executorsOf } from "./charts/tasks.js";
@@ -6,7 +6,7 @@ import { find } from "./dom.js";
 
 const section = document.querySelector("#task-charts");
 if (section instanceof HTMLElement) {
-  const executors = executorsOf(await getJson(section.dataset.source));
+  const executors = executorsOf(await chartData(section.dataset.source));
   const measure = find("#measure", HTMLSelectElement);
   const logarithmic = find("#logarithmic", HTMLInputElement);
   measure.value = tellingMeasure(executors);

@@ -1,5 +1,7 @@
 // What all charts share: Chart.js, the style sheet's colours, and axes in round units.
 
+import { getJson } from "../api.js";
+
 /** Its bundle is a classic script, which leaves a global. */
 const Chart = /** @type {{ Chart: typeof import("chart.js").Chart }} */ (/** @type {unknown} */ (globalThis)).Chart;
 
@@ -48,16 +50,18 @@ export function draw(canvas, describe) {
 }
 
 /**
- * An axis from zero, with ticks at round times. Chart.js would divide it decimally.
+ * An axis with ticks at round times. Chart.js would divide it decimally.
  * @param {number} mostMs
  */
-export function timeAxis(mostMs) {
-  const max = Math.max(1, mostMs * 1.02);
-  const step = TIME_STEPS_MS.find((each) => each * TICKS >= max) ?? Math.ceil(max / TICKS / DAY_MS) * DAY_MS;
-  const values = Array.from({ length: Math.floor(max / step) + 1 }, (_, at) => at * step);
+export function timeAxis(mostMs, min = 0) {
+  const length = Math.max(1, (mostMs - min) * 1.02);
+  const max = min + length;
+  const step = TIME_STEPS_MS.find((each) => each * TICKS >= length) ?? Math.ceil(length / TICKS / DAY_MS) * DAY_MS;
+  const first = Math.ceil(min / step);
+  const values = Array.from({ length: Math.floor(max / step) - first + 1 }, (_, at) => (first + at) * step);
   return {
     type: /** @type {const} */ ("linear"),
-    min: 0,
+    min,
     max,
     afterBuildTicks: (/** @type {import("chart.js").Scale} */ axis) =>
       (axis.ticks = values.map((value) => ({ value }))),
@@ -75,7 +79,36 @@ export function timeAxis(mostMs) {
  */
 function tickTime(ms, stepMs) {
   const [unitMs, unit] = TIME_UNITS.find(([each]) => stepMs >= each) ?? [1, "ms"];
-  return `${ms / unitMs} ${unit}`;
+  // Zoomed in late in a long run, a clock reads better than thousands of seconds.
+  return ms / unitMs < 1000 ? `${ms / unitMs} ${unit}` : clock(ms);
+}
+
+/** @param {number} ms */
+function clock(ms) {
+  return Math.floor(ms / 3_600_000) + new Date(ms).toISOString().slice(13, 23).replace(".000", "");
+}
+
+/**
+ * @param {HTMLCanvasElement} canvas a chart whose x axis is time
+ * @param {number} pixel
+ */
+export function timeAt(canvas, pixel) {
+  return Chart.getChart(canvas)?.scales.x.getValueForPixel(pixel) ?? 0;
+}
+
+/**
+ * Fetches what the page's charts show. Where that fails, it says so in their place.
+ * @param {string | undefined} address
+ */
+export async function chartData(address) {
+  try {
+    return await getJson(address);
+  } catch (failure) {
+    document
+      .querySelectorAll(".chart")
+      .forEach((chart) => (chart.textContent = "The chart could not be loaded. Reload the page to try again."));
+    throw failure;
+  }
 }
 
 /**

@@ -41,13 +41,14 @@ export function drawTaskScatter(canvas, executors, chosen) {
     const least = logarithmic ? 1 : 0;
     /** @param {Task} task @returns {Mark} */
     const markOf = (task) => ({
-      x: Math.max(least, hasInput ? task[measure] : task.partition),
+      // A task that died with its executor has no figures, and so no place here.
+      x: hasInput && task[measure] < 0 ? NaN : Math.max(least, hasInput ? task[measure] : task.partition),
       y: Math.max(least, task.durationMs),
       task,
     });
     const words = hasInput && measure === "bytes" ? bytes : shortNumber;
     const title = hasInput ? `${measure === "rows" ? "Rows" : "Bytes"} read` : `Task number (no ${measure} read)`;
-    const mostInput = greatest(tasks.map((task) => markOf(task).x));
+    const mostInput = greatest(tasks.map((task) => markOf(task).x || 0));
     const x = logarithmic ? logAxis(words) : inputAxis(mostInput, words);
     const y = logarithmic ? logAxis(time) : timeAxis(greatest(tasks.map((task) => task.durationMs)));
     return {
@@ -57,7 +58,7 @@ export function drawTaskScatter(canvas, executors, chosen) {
         layout: { padding: { top: 8, right: 8 } },
         scales: {
           x: { ...x, title: { display: true, text: title } },
-          y: { ...y, title: { display: true, text: "Task time" } },
+          y: { ...y, title: { display: true, text: "Time from launch to end" } },
         },
         plugins: {
           legend: { position: "bottom", labels: { usePointStyle: true, boxHeight: 8, padding: 12 } },
@@ -79,6 +80,7 @@ function inputAxis(most, words) {
   return {
     type: /** @type {const} */ ("linear"),
     min: 0,
+    suggestedMax: most * 1.03,
     ticks: { stepSize, callback, precision: 0, maxRotation: 0, maxTicksLimit: 8 },
   };
 }
@@ -141,13 +143,15 @@ function marks(executors, markOf) {
  * @returns {Series}
  */
 function line(executors, markOf, hasInput, logarithmic) {
-  const all = executors.flatMap((executor) => executor.tasks.map(markOf));
+  const all = executors.flatMap((executor) => executor.tasks.map(markOf)).filter(({ x }) => x >= 0);
   const usual = executors
     .flatMap((executor) => (executor.slow ? [] : executor.tasks.filter((task) => task.succeeded)))
-    .map(markOf);
+    .map(markOf)
+    .filter(({ x }) => x >= 0);
   const timeFor = typicalTime(hasInput ? usual : usual.map(({ y }) => ({ x: 0, y })));
   const from = logarithmic ? Math.min(...all.map(({ x }) => x)) : 0;
-  const to = greatest(all.map(({ x }) => x));
+  // Far past the tasks that it is drawn through, the line would be a guess.
+  const to = Math.min(greatest(all.map(({ x }) => x)), 1.5 * greatest(usual.map(({ x }) => x)));
   const inputs = Array.from({ length: LINE_POINTS + 1 }, (_, at) =>
     logarithmic ? from * (to / from) ** (at / LINE_POINTS) : (to * at) / LINE_POINTS,
   );
