@@ -21,7 +21,8 @@ class ColumnTest {
         for (int row = 0; row < values.length; row++) {
             column.add(row, values[row]);
 
-            assertThat(IntStream.rangeClosed(0, row).mapToLong(column::get).toArray()).containsExactly(Arrays.copyOf(values, row + 1));
+            assertThat(IntStream.rangeClosed(0, row).mapToLong(column::get).toArray())
+                    .containsExactly(Arrays.copyOf(values, row + 1));
             assertThat(column.isConstant()).isEqualTo(row < 100);
         }
     }

@@ -51,7 +51,8 @@ final class TooManyPartitions {
                                 1,
                                 fixedMs / Math.max(1, samples.median(sample -> (double) samples.durationMs(sample)))))
                 : overhead;
-        double savedMs = Math.min((double) facts.lengthMs(),
+        double savedMs = Math.min(
+                        (double) facts.lengthMs(),
                         taskMs / Math.max(1, facts.freeSlots() > 0 ? facts.freeSlots() : facts.slots()))
                 * fixedShare
                 * (1 - (double) suggested / samples.count());

@@ -1,7 +1,10 @@
 package dev.stagedoctor.diagnosis.hotkey;
 
+import com.fasterxml.jackson.core.JacksonException;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.json.JsonMapper;
 import dev.stagedoctor.run.BadInputException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -22,7 +25,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the cells of a query's result: JSON, CSV, or a table as {@code show()} or an SQL shell prints it. */
 final class CountsTable {
-    private static final ObjectMapper JSON = new ObjectMapper();
+    private static final ObjectMapper JSON = JsonMapper.builder()
+            .enable(
+                    JsonReadFeature.ALLOW_JAVA_COMMENTS,
+                    JsonReadFeature.ALLOW_TRAILING_COMMA,
+                    JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+            .build();
+    private static final Pattern FENCE = Pattern.compile("(?m)^```\\w*$");
     private static final Pattern RULE = Pattern.compile("[-+|=: ]*-[-+|=: ]*");
     private static final int MOST_ROWS = 10_000;
 
@@ -31,19 +40,24 @@ final class CountsTable {
     /** Every line that has two or more cells, a header included. Only JSON can say NULL for certain. */
     static List<List<@Nullable String>> read(byte[] body) {
         try {
-            String text = text(body).strip();
+            String text = FENCE.matcher(text(body)).replaceAll("");
             List<List<@Nullable String>> rows = isJson(text)
                     ? json(text)
                     : text.lines().filter(line -> line.contains("|")).count() > 1
                                     && text.lines().anyMatch(CountsTable::isDrawn)
                             ? drawn(text)
-                            : separated(text(body));
+                            : separated(text);
             if (rows.size() > MOST_ROWS) {
                 throw bad("The result has more than 10,000 rows. Keep the query's LIMIT.");
             }
             return rows.stream().filter(row -> row.size() >= 2).toList();
+        } catch (JacksonException broken) {
+            throw bad("The result is cut short or is not valid JSON"
+                    + (broken.getLocation() == null
+                            ? "."
+                            : ", at line " + broken.getLocation().getLineNr() + "."));
         } catch (IOException | UncheckedIOException broken) {
-            throw bad("The result is cut short, or a quote or bracket in it is not closed.");
+            throw bad("A quote in the result is not closed, or has text after it.");
         }
     }
 
@@ -64,7 +78,7 @@ final class CountsTable {
     }
 
     private static boolean isJson(String text) {
-        return text.startsWith("[") || text.startsWith("{");
+        return Stream.of("[", "{", "//").anyMatch(text.stripLeading()::startsWith);
     }
 
     /** An array of rows, or one row on each line as {@code toJSON()} writes them, which leaves out a NULL field. */

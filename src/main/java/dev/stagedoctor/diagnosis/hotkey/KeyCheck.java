@@ -62,6 +62,7 @@ public record KeyCheck(boolean confirmed, String detail, List<HotKey.Confirmed> 
                 .limit(MOST_KEYS)
                 .toList();
         if (keys.isEmpty()) {
+            big.forEach(count -> requireTyped(readings(count, parts).get(0), parts));
             return refuted(
                     "None of the biggest keys hashes to a hot partition. Count the data that this run read, after its filters, and send the values as Spark shows them.");
         }
@@ -98,6 +99,18 @@ public record KeyCheck(boolean confirmed, String detail, List<HotKey.Confirmed> 
         }
     }
 
+    /** A spreadsheet rewrites dates, and 01/02/2024 could be either of two days. */
+    private static void requireTyped(HotKey.Confirmed count, List<Shuffle.Key> parts) {
+        for (int column = 0; column < parts.size(); column++) {
+            String type = parts.get(column).type();
+            if (type != null && Partitioner.hash(count.values().get(column), type, Partitioner.SEED) == null) {
+                throw CountsTable.bad("The key with " + Units.count(count.rows(), "row") + " is not a " + type
+                        + " in column " + parts.get(column).column()
+                        + ". Write values as Spark shows them, and dates as 2024-12-31.");
+            }
+        }
+    }
+
     /** In text, NULL, null and an empty cell can be a missing value or that very string. The hash tells which. */
     private static List<HotKey.Confirmed> readings(HotKey.Confirmed count, List<Shuffle.Key> parts) {
         List<List<@Nullable String>> readings = List.of(new ArrayList<>());
@@ -121,9 +134,11 @@ public record KeyCheck(boolean confirmed, String detail, List<HotKey.Confirmed> 
                 .toList();
     }
 
-    /** In pandas, one NULL turns a column of whole numbers into floats. */
+    /** In pandas one NULL turns whole numbers into floats, and a spreadsheet may group their digits. */
     private static @Nullable String plain(@Nullable String value, @Nullable String type) {
-        return value != null && type != null && type.endsWith("int") ? value.replaceFirst("\\.0+$", "") : value;
+        return value != null && type != null && type.endsWith("int")
+                ? KeyCounts.ungrouped(value).replaceFirst("\\.0+$", "")
+                : value;
     }
 
     private static boolean landsInHot(HotKey.Confirmed count, Shuffle shuffle, HotKey key) {

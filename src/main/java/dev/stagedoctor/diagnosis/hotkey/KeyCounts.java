@@ -87,10 +87,13 @@ final class KeyCounts {
         return values;
     }
 
-    /** A count is whole, so a mark before groups of three digits can only separate thousands. */
+    /** In a whole number, a mark before groups of three digits can only separate thousands. */
+    static String ungrouped(String whole) {
+        return GROUPED.matcher(whole).matches() ? whole.replaceAll("\\D", "") : whole;
+    }
+
     private static @Nullable Long count(@Nullable String cell) {
-        String text = cell == null ? "" : cell.strip();
-        String plain = GROUPED.matcher(text).matches() ? text.replaceAll("\\D", "") : text;
+        String plain = cell == null ? "" : ungrouped(cell.strip());
         if (!NUMBER.matcher(plain).matches()) {
             return null;
         }

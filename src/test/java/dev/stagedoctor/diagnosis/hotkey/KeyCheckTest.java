@@ -30,7 +30,7 @@ class KeyCheckTest {
             strings = {
                 "[{\"plan_id\": 31337, \"row_count\": 100000}, {\"plan_id\": 5, \"row_count\": 20}]",
                 "{\"row_count\": 20, \"plan_id\": 5}\n{\"row_count\": 100000, \"plan_id\": \"31337\"}\n",
-                "[[31337, 100000], [5, 20]]",
+                "```json\n[[\"31,337\", 100000], [5, 20],]\n```",
                 "plan_id,row_count\n31337,100000\n5,20\n",
                 "\ufeffHot keys\r\n\r\nPLAN_ID;Row_Count\r\n31337;\"100.000\"\r\n5;20\r\n;\r\n",
                 ",plan_id,count(1)\n0,31337.0,\"100,000\"\n1,5,20\n",
@@ -83,6 +83,12 @@ class KeyCheckTest {
         assertThatThrownBy(() -> check(join, body))
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContaining(message);
+    }
+
+    @Test
+    void aDateThatASpreadsheetRewroteIsNotGuessedAt() {
+        assertThatThrownBy(() -> check(Logs.stage("nightly-04", 15), "activated_on,row_count\n01/01/1970,64000"))
+                .hasMessageContaining("is not a date in column activated_on");
     }
 
     @Test
