@@ -29,6 +29,7 @@ create table diagnosis (
 create index diagnosis_by_time on diagnosis (team, created_at desc, id);
 create index diagnosis_by_application_id on diagnosis (team, application_id);
 create index diagnosis_by_application_name on diagnosis (team, application_name);
+create index diagnosis_by_verdict on diagnosis (team, verdict, created_at desc);
 create index diagnosis_by_pipeline on diagnosis (team, pipeline, created_at desc) where pipeline is not null;
 create index diagnosis_by_end on diagnosis (finished_at);
 create unique index diagnosis_by_idempotency_key on diagnosis (team, idempotency_key) where idempotency_key is not null;

@@ -26,7 +26,7 @@ class Banner {
         }
         String host = started.options().getHost().replaceAll("^(0\\.0\\.0\\.0|::)$", "127.0.0.1");
         String address = "http://" + (host.contains(":") ? "[" + host + "]" : host) + ":"
-                + started.options().getPort();
+                + config.getValue("quarkus.http.port", String.class);
         String credentials = signIn.required() ? " -H \"Authorization: Bearer $STAGEDOCTOR_API_KEY\"" : "";
         System.out.printf("""
 

@@ -100,13 +100,13 @@ public final class Spool extends OutputStream {
         for (int i = 0; i < parts.size(); i++) {
             long start = parts.get(i).start();
             long end = i + 1 < parts.size() ? parts.get(i + 1).start() : size;
-            inputs.add(new Input(parts.get(i).name(), end - start, () -> new Slice(start, end)));
+            inputs.add(Input.of(parts.get(i).name(), file, start, end - start));
         }
         return inputs;
     }
 
-    InputStream readAll() {
-        return new Slice(0, size);
+    InputStream readAll() throws IOException {
+        return Input.of("", file, 0, size).opener().open();
     }
 
     /** Gives up the file. Unlike {@link #close}, which a writer may call, this is for the spool's owner. */
@@ -114,31 +114,5 @@ public final class Spool extends OutputStream {
         onResize.accept(-size);
         size = 0;
         IOUtils.closeQuietly(file);
-    }
-
-    private final class Slice extends InputStream {
-        private final long end;
-        private long position;
-
-        Slice(long start, long end) {
-            this.position = start;
-            this.end = end;
-        }
-
-        @Override
-        public int read(byte[] into, int offset, int length) throws IOException {
-            if (position == end) {
-                return -1;
-            }
-            int count = file.read(ByteBuffer.wrap(into, offset, (int) Math.min(length, end - position)), position);
-            position += count;
-            return count;
-        }
-
-        @Override
-        public int read() throws IOException {
-            byte[] one = new byte[1];
-            return read(one, 0, 1) < 0 ? -1 : Byte.toUnsignedInt(one[0]);
-        }
     }
 }
