@@ -15,9 +15,13 @@ public final class Causes {
 
     /** The failure, its causes and what they suppressed, which is where a failed commit keeps its reason. */
     private static Stream<Throwable> chain(Throwable failure) {
-        return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
-                .limit(MAX_DEPTH)
-                .flatMap(link -> Stream.concat(Stream.of(link), Arrays.stream(link.getSuppressed())));
+        return causes(failure)
+                .flatMap(link -> Stream.concat(
+                        Stream.of(link), Arrays.stream(link.getSuppressed()).flatMap(Causes::causes)));
+    }
+
+    private static Stream<Throwable> causes(Throwable failure) {
+        return Stream.iterate(failure, Objects::nonNull, Throwable::getCause).limit(MAX_DEPTH);
     }
 
     public static <T> Optional<T> find(Throwable failure, Class<T> type) {
