@@ -30,7 +30,9 @@ public final class Ranking {
         Map<List<Object>, List<Finding>> problems = new LinkedHashMap<>();
         for (StageReport stage : stages) {
             for (Finding finding : stage.findings()) {
-                problems.computeIfAbsent(List.of(finding.cause(), subject(finding, stage)), key -> new ArrayList<>())
+                problems.computeIfAbsent(
+                                List.of(finding.cause(), finding.failedRun(), subject(finding, stage)),
+                                key -> new ArrayList<>())
                         .add(finding);
             }
         }
@@ -85,7 +87,7 @@ public final class Ranking {
                                         .sum())
                         / 10.0;
         String summary =
-                stages.size() == 1 ? worst.summary() : "Worst in stage " + stages.get(0) + ": " + worst.summary();
+                stages.size() == 1 ? worst.summary() : "Stage " + stages.get(0) + " is the worst. " + worst.summary();
         return worst.withLoss(severities.of(worst.failedRun(), seconds), seconds, summary, stages);
     }
 }

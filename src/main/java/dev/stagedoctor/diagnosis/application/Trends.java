@@ -3,6 +3,7 @@ package dev.stagedoctor.diagnosis.application;
 import dev.stagedoctor.diagnosis.cause.Draft;
 import dev.stagedoctor.diagnosis.cause.Severities;
 import dev.stagedoctor.diagnosis.cause.StageFacts;
+import dev.stagedoctor.diagnosis.plan.StageNames;
 import dev.stagedoctor.diagnosis.result.Figure;
 import dev.stagedoctor.diagnosis.result.Finding;
 import dev.stagedoctor.diagnosis.result.StageReport;
@@ -35,6 +36,7 @@ public final class Trends {
         stages.stream()
                 .filter(stage ->
                         stage.status() == Stage.Status.COMPLETE && stage.attemptId() == 0 && stage.durationMs() != null)
+                .filter(stage -> !stage.name().equals(StageNames.FILE_LISTING))
                 .collect(Collectors.groupingBy(StageReport::fingerprint, LinkedHashMap::new, Collectors.toList()))
                 .values()
                 .stream()

@@ -13,10 +13,6 @@ import java.util.Optional;
 final class MissedBroadcast {
     /** With sides more alike than this, a broadcast copies about as much as the shuffle moved. */
     private static final long BIGGER_SIDE = 5;
-    /** Shuffling and sorting on one core: a cautious figure, since the join's own work remains. */
-    private static final double BYTES_PER_MS = 50.0 * Units.MB / 1000;
-
-    private static final double MOST_SHARE_OF_STAGE = 0.5;
 
     private MissedBroadcast() {}
 
@@ -50,8 +46,8 @@ final class MissedBroadcast {
                 || join.partitioningReused()) {
             return Optional.empty();
         }
-        double savedMs =
-                Math.min(bigBytes / BYTES_PER_MS / facts.replay().slots(), MOST_SHARE_OF_STAGE * facts.lengthMs());
+        // Reading and sorting is at most half of the join's stage, and writing took as long in the stage before.
+        double savedMs = Math.min(bigBytes / Spill.BYTES_PER_MS / facts.replay().slots(), (double) facts.lengthMs());
         return Optional.of(facts.draft(Verdict.MISSED_BROADCAST, null, savedMs)
                 .at(Operator.JOIN, site)
                 .with(Figure.TOTAL_BYTES, (double) bigBytes)

@@ -14,7 +14,7 @@ import java.util.function.IntToLongFunction;
  */
 record Spill(int tasks, long bytes, double savedMs) {
     /** Serialising, compressing, writing and reading back, on one core. */
-    private static final double BYTES_PER_MS = 100.0 * Units.MB / 1000;
+    static final double BYTES_PER_MS = 100.0 * Units.MB / 1000;
 
     private static final double MOST_SHARE_OF_TASK = 0.5;
 

@@ -4,7 +4,6 @@ import dev.stagedoctor.diagnosis.attribution.Samples;
 import dev.stagedoctor.diagnosis.result.Figure;
 import dev.stagedoctor.diagnosis.result.Units;
 import dev.stagedoctor.diagnosis.result.Verdict;
-import dev.stagedoctor.diagnosis.stats.Stats;
 import dev.stagedoctor.run.Metric;
 import java.util.Optional;
 
@@ -15,6 +14,9 @@ final class TooManyPartitions {
     private static final long TINY_ROWS = 1000;
     private static final long TINY_BYTES = 64 * Units.KB;
     private static final long SHORT_MS = 100;
+    /** Of its run time, a task spends about this much on opening its input and output. */
+    private static final double SET_UP_MS = 10;
+
     private static final double OVERHEAD_SHARE = 0.5;
     private static final long GOOD_TASK_BYTES = 64 * Units.MB;
 
@@ -38,19 +40,7 @@ final class TooManyPartitions {
                 || 2 * suggested > samples.count()) {
             return Optional.empty();
         }
-        // The quickest tasks show what a task costs with next to no work in it.
-        double fixedMs = Stats.quantile(
-                samples.typical()
-                        .mapToDouble(sample -> (double) samples.durationMs(sample))
-                        .toArray(),
-                0.25);
-        double fixedShare = tiny
-                ? Math.max(
-                        overhead,
-                        Math.min(
-                                1,
-                                fixedMs / Math.max(1, samples.median(sample -> (double) samples.durationMs(sample)))))
-                : overhead;
+        double fixedShare = Math.min(1, overhead + SET_UP_MS * samples.count() / Math.max(1, taskMs));
         double savedMs = Math.min(
                         (double) facts.lengthMs(),
                         taskMs / Math.max(1, facts.freeSlots() > 0 ? facts.freeSlots() : facts.slots()))
@@ -68,6 +58,7 @@ final class TooManyPartitions {
                 .with(Figure.SUGGESTED_PARTITIONS, (double) suggested)
                 .say(Units.count(samples.count(), "task") + " on " + Units.count(facts.slots(), "slot")
                         + (bytes > 0 ? " read " + Units.bytes(bytes) + " each and" : "") + " ran a median of "
-                        + Units.time(medianMs) + ", so starting them cost more than their work."));
+                        + (medianMs < 1 ? "under 1 ms" : Units.time(medianMs))
+                        + ", so starting them cost more than their work."));
     }
 }

@@ -8,12 +8,14 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Ties each stage to its part of its query's plan, through the accumulators that it updated. */
 public final class Plans {
     private final Map<Long, Query> queries;
+    private final Map<Integer, Set<Long>> accumulatorsByStage = new HashMap<>();
     private final Map<Long, Long> totals = new HashMap<>();
     private final Map<Long, Integer> updatingTasks = new HashMap<>();
     private final Map<Long, Map<Long, List<Fragment>>> fragmentsByQuery = new ConcurrentHashMap<>();
@@ -21,6 +23,11 @@ public final class Plans {
     public Plans(Run run) {
         queries = run.queries();
         for (Stage stage : run.stages()) {
+            // An attempt whose tasks all died reports none, so a stage's attempts share theirs.
+            accumulatorsByStage.merge(
+                    stage.id(),
+                    stage.accumulators().totals().keySet(),
+                    (first, later) -> later.size() > first.size() ? later : first);
             // A retry reruns a part of the work, so the largest figure is the whole.
             stage.accumulators().totals().forEach((id, value) -> {
                 totals.merge(id, value, Math::max);
@@ -47,7 +54,7 @@ public final class Plans {
         IdentityHashMap<Fragment, Integer> votes = new IdentityHashMap<>();
         Fragment best = null;
         int most = 0;
-        for (Long id : stage.accumulators().totals().keySet()) {
+        for (Long id : accumulatorsByStage.getOrDefault(stage.id(), Set.of())) {
             for (Fragment fragment : owners.getOrDefault(id, List.of())) {
                 int count = votes.merge(fragment, 1, Integer::sum);
                 if (count > most) {

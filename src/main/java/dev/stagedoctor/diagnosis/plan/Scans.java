@@ -113,7 +113,7 @@ final class Scans {
     private static List<String> folder(String path) {
         List<String> names = PlanText.split(path, "/");
         for (int at = names.size() - 1; at > 0; at--) {
-            if (!names.get(at).contains("=")) {
+            if (!names.get(at).contains("=") && !names.get(at).startsWith("part-")) {
                 Matcher name = FOLDER_NAME.matcher(names.get(at));
                 return name.matches() && !names.get(at).endsWith("..") ? List.of(name.group(1)) : List.of();
             }

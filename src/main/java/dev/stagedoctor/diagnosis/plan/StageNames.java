@@ -5,6 +5,7 @@ import dev.stagedoctor.diagnosis.result.Shuffle;
 import dev.stagedoctor.diagnosis.result.Table;
 import dev.stagedoctor.diagnosis.result.Units;
 import dev.stagedoctor.run.PlanNode;
+import dev.stagedoctor.run.Stage;
 import java.nio.charset.StandardCharsets;
 import java.util.EnumSet;
 import java.util.HexFormat;
@@ -20,6 +21,8 @@ import java.util.stream.Stream;
 
 /** Names a stage for people, and fingerprints it for matching across batches and runs. */
 public final class StageNames {
+    public static final String FILE_LISTING = "Listing files or reading their schema";
+
     /** Other names can hold the user's code or SQL, with its literals. */
     private static final Pattern CALL_SITE = Pattern.compile("[\\w$]+ at [\\w$.<>-]+:\\d+");
 
@@ -43,7 +46,7 @@ public final class StageNames {
             return operator.charAt(0) + operator.substring(1).toLowerCase(Locale.ROOT) + onKeys(main);
         }
         if (plan.listsFiles()) {
-            return "Listing files or reading their schema";
+            return FILE_LISTING;
         }
         Table table = plan.scanSite().table();
         if (table != null && !table.name().isEmpty()) {
@@ -56,7 +59,19 @@ public final class StageNames {
         if (table != null || main != null) {
             return table != null ? "Scan" : "Shuffle read";
         }
-        return sources(plan.fragment()).findFirst().orElse("Unnamed");
+        return Stream.concat(
+                        sources(plan.fragment()),
+                        operations(plan.stage()).filter(name -> !name.equals("WholeStageCodegen")))
+                .findFirst()
+                .orElse("Unnamed");
+    }
+
+    /** The first word of each, since the rest can hold a path. */
+    private static Stream<String> operations(Stage stage) {
+        return stage.operations().stream()
+                .map(WORD::matcher)
+                .filter(Matcher::lookingAt)
+                .map(Matcher::group);
     }
 
     /** Where rows come from that no file or shuffle supplies, such as Range. */
@@ -119,10 +134,7 @@ public final class StageNames {
             Matcher callSite =
                     CALL_SITE.matcher(Objects.requireNonNullElse(plan.stage().name(), ""));
             shape.add(callSite.matches() ? callSite.group() : "");
-            plan.stage().operations().stream()
-                    .map(WORD::matcher)
-                    .filter(Matcher::lookingAt)
-                    .forEach(word -> shape.add(word.group()));
+            operations(plan.stage()).forEach(shape::add);
         }
         return HexFormat.of()
                 .toHexDigits(UUID.nameUUIDFromBytes(shape.toString().getBytes(StandardCharsets.UTF_8))

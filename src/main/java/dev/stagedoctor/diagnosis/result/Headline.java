@@ -2,10 +2,13 @@ package dev.stagedoctor.diagnosis.result;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Puts findings into one line. */
 public final class Headline {
+    private static final double TRIFLE_SECONDS = 5;
+
     private Headline() {}
 
     /** The first of the findings, which is the one that matters most. */
@@ -16,13 +19,21 @@ public final class Headline {
                 : " There " + (findings.size() == 2 ? "is " : "are ")
                         + Units.count(findings.size() - 1L, "more finding") + ".";
         String suspect = suspect(first.hotKey());
+        double seconds = findings.stream()
+                .mapToDouble(finding -> Objects.requireNonNullElse(finding.secondsLost(), TRIFLE_SECONDS))
+                .sum();
         String calm =
-                findings.stream().allMatch(finding -> finding.severity() == Severity.INFO) ? "Nothing serious. " : "";
+                seconds < TRIFLE_SECONDS && findings.stream().allMatch(finding -> finding.severity() == Severity.INFO)
+                        ? "Nothing serious. "
+                        : "";
         return calm + title(first) + (suspect.isEmpty() ? "" : "; " + suspect) + "." + more;
     }
 
     /** Such as "Data skew in stage 7 (join on user_id) cost 14 min". */
     public static String title(Finding finding) {
+        if (finding.cause() == Verdict.JOB_FAILURE) {
+            return "A job failed";
+        }
         String where = finding.stages().isEmpty()
                 ? ""
                 : " in "
@@ -43,7 +54,7 @@ public final class Headline {
         Double seconds = finding.secondsLost();
         String cost = finding.failedRun()
                 ? " failed the run"
-                : seconds == null || seconds == 0 ? "" : " cost about " + Units.time(seconds * 1000);
+                : seconds == null || seconds < 1 ? "" : " cost about " + Units.time(seconds * 1000);
         return finding.cause().label() + where + what + cost;
     }
 
