@@ -98,7 +98,35 @@ public final class Scan {
 
     /** Like {@link #afterContainer} for an array, and quicker where it holds many objects, as it ignores braces. */
     static int afterArray(byte[] bytes, int from, Limits limits) {
-        return afterBalanced(bytes, from, LOW_BITS, limits);
+        int first = nextSquareBracket(bytes, from + 1);
+        return bytes[first] == ']' && isFollowedByKey(bytes, first) ? first + 1 : afterBalanced(bytes, from, LOW_BITS, limits);
+    }
+
+    /** It also stops at a line feed, and may at a backslash or outside ASCII. Most of a large log passes through here. */
+    private static int nextSquareBracket(byte[] bytes, int from) {
+        int at = from;
+        while (((roughStops(word(bytes, at + 24)) | roughStops(word(bytes, at + 16)) | roughStops(word(bytes, at + 8)) | roughStops(word(bytes, at))) & HIGH_BITS) == 0) {
+            at += 4 * Long.BYTES;
+        }
+        while ((roughStops(word(bytes, at)) & HIGH_BITS) == 0) {
+            at += Long.BYTES;
+        }
+        return at + firstMarked(roughStops(word(bytes, at)) & HIGH_BITS);
+    }
+
+    /** Right up to the first high bit that it sets: only a byte that sets its own can carry into the next. */
+    private static long roughStops(long word) {
+        return (word - EACH_BYTE * ('\n' + 1)) | ((word + EACH_BYTE * (0x80 - '[')) & ~(word + EACH_BYTE * (0x7F - ']')));
+    }
+
+    /**
+     * Proves that a bracket lies outside any string. Inside one, the quote that follows would close that string, and JSON
+     * allows no letter after a closing quote.
+     */
+    private static boolean isFollowedByKey(byte[] bytes, int bracket) {
+        int at = bytes[bracket + 1] == '}' ? bracket + 2 : bracket + 1;
+        int letter = bytes[at + 2] | 0x20;
+        return bytes[at] == ',' && bytes[at + 1] == '"' && letter >= 'a' && letter <= 'z';
     }
 
     private static int afterBalanced(byte[] bytes, int from, long mask, Limits limits) {
