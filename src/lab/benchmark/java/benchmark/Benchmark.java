@@ -19,8 +19,13 @@ public final class Benchmark {
         Path root = Path.of(args[0]);
         Set<String> named = Arrays.stream(args).skip(1).filter(PARTS::contains).collect(Collectors.toSet());
         Set<String> parts = named.isEmpty() ? PARTS : named;
-        List<Path> logs = Arrays.stream(args).skip(1).filter(arg -> !PARTS.contains(arg)).map(Path::of).toList();
-        if (logs.isEmpty() || !logs.stream().allMatch(log -> log.toString().endsWith(".zstd") && Files.isRegularFile(log))) {
+        List<Path> logs = Arrays.stream(args)
+                .skip(1)
+                .filter(arg -> !PARTS.contains(arg))
+                .map(Path::of)
+                .toList();
+        if (logs.isEmpty()
+                || !logs.stream().allMatch(log -> log.toString().endsWith(".zstd") && Files.isRegularFile(log))) {
             System.err.println("Usage: src/lab/benchmark/run [ratios] [tasks] [stages] [listing] LOG.zstd...");
             System.exit(2);
         }

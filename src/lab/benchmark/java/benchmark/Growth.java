@@ -20,12 +20,20 @@ record Growth(StageDoctor doctor, Path work) {
     void print(List<Path> logs, Set<String> parts) throws Exception {
         if (parts.contains("tasks")) {
             Path log = withMost(TASKS, logs);
-            compare("tasks", TASKS, Tenfold.tasks(log, 1, work.resolve("once.zstd")), Tenfold.tasks(log, 10, work.resolve("tenfold.zstd")));
+            compare(
+                    "tasks",
+                    TASKS,
+                    Tenfold.tasks(log, 1, work.resolve("once.zstd")),
+                    Tenfold.tasks(log, 10, work.resolve("tenfold.zstd")));
         }
         if (parts.contains("stages")) {
             Path log = withMost(STAGES, logs);
             long durationMs = diagnosisOf(log).at("/application/durationMs").asLong();
-            compare("stages", STAGES, Tenfold.stages(log, 1, durationMs, work.resolve("once.zstd")), Tenfold.stages(log, 10, durationMs, work.resolve("tenfold.zstd")));
+            compare(
+                    "stages",
+                    STAGES,
+                    Tenfold.stages(log, 1, durationMs, work.resolve("once.zstd")),
+                    Tenfold.stages(log, 10, durationMs, work.resolve("tenfold.zstd")));
             pageStages(doctor.lastAnswer());
         }
         if (parts.contains("listing")) {
@@ -54,7 +62,15 @@ record Growth(StageDoctor doctor, Path work) {
         long few = doctor.lastAnswer().at(figure).asLong();
         double large = Timing.warmMedian(() -> doctor.diagnose(tenfold));
         long many = doctor.lastAnswer().at(figure).asLong();
-        System.out.printf(Locale.ROOT, "- %,d %s take %.2f s and %,d take %.2f s: %.1f times as long.%n", few, what, small, many, large, large / small);
+        System.out.printf(
+                Locale.ROOT,
+                "- %,d %s take %.2f s and %,d take %.2f s: %.1f times as long.%n",
+                few,
+                what,
+                small,
+                many,
+                large,
+                large / small);
     }
 
     private void pageStages(JsonNode diagnosis) throws Exception {

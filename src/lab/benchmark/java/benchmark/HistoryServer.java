@@ -45,8 +45,11 @@ final class HistoryServer implements AutoCloseable {
     double firstRequest(JsonNode application) throws IOException, InterruptedException {
         // Pushes the application out of the cache.
         server.time(APPLICATIONS + "/" + STUB + "/stages");
-        String attempt = application.has("attemptId") ? "/" + application.get("attemptId").asText() : "";
-        return server.time(APPLICATIONS + "/" + application.get("id").asText() + attempt + "/stages?withSummaries=true");
+        String attempt = application.has("attemptId")
+                ? "/" + application.get("attemptId").asText()
+                : "";
+        return server.time(
+                APPLICATIONS + "/" + application.get("id").asText() + attempt + "/stages?withSummaries=true");
     }
 
     @Override

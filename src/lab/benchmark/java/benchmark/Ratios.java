@@ -16,7 +16,8 @@ final class Ratios {
     private Ratios() {}
 
     static void print(Path root, Path work, List<Path> logs) throws Exception {
-        System.out.println("| Log | Unpacked | Stages | Tasks | History Server | Upload to verdict | Uncompressed | Command line |");
+        System.out.println(
+                "| Log | Unpacked | Stages | Tasks | History Server | Upload to verdict | Uncompressed | Command line |");
         System.out.println("|---|---|---|---|---|---|---|---|");
         try (HistoryServer spark = new HistoryServer(work, logs);
                 StageDoctor doctor = new StageDoctor(root, work, HEAP)) {

@@ -32,13 +32,17 @@ final class Server implements AutoCloseable {
         }
         this.output = output;
         answer = Path.of(output + ".answer");
-        process = onPort.apply(port).redirectErrorStream(true).redirectOutput(output.toFile()).start();
+        process = onPort.apply(port)
+                .redirectErrorStream(true)
+                .redirectOutput(output.toFile())
+                .start();
         Runtime.getRuntime().addShutdownHook(stopOnExit);
     }
 
     /** Makes one request, and gives the seconds until the last byte of the answer. */
     double time(String path, String... curlOptions) throws IOException, InterruptedException {
-        List<String> command = new ArrayList<>(List.of("curl", "-sS", "--fail-with-body", "--noproxy", "*", "-w", "%{time_total}"));
+        List<String> command =
+                new ArrayList<>(List.of("curl", "-sS", "--fail-with-body", "--noproxy", "*", "-w", "%{time_total}"));
         command.addAll(List.of(curlOptions));
         command.addAll(List.of("-o", answer.toString(), "http://127.0.0.1:" + port + path));
         Files.write(answer, new byte[0]);

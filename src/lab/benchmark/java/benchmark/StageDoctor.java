@@ -54,7 +54,8 @@ final class StageDoctor implements AutoCloseable {
     double diagnose(Path log) throws IOException, InterruptedException {
         double seconds = server.time(DIAGNOSES + "?wait=600", "-X", "POST", "-T", log.toString());
         if (!lastAnswer().path("status").asText().equals("SUCCEEDED")) {
-            throw new IOException("Could not diagnose " + log + ": " + lastAnswer().path("error"));
+            throw new IOException(
+                    "Could not diagnose " + log + ": " + lastAnswer().path("error"));
         }
         return seconds;
     }
@@ -68,9 +69,11 @@ final class StageDoctor implements AutoCloseable {
     }
 
     Connection database() throws IOException, SQLException {
-        String port = Files.readAllLines(data.resolve("postgres/postmaster.pid")).get(3);
+        String port =
+                Files.readAllLines(data.resolve("postgres/postmaster.pid")).get(3);
         String password = Files.readString(data.resolve("postgres.password")).strip();
-        return DriverManager.getConnection("jdbc:postgresql://127.0.0.1:" + port + "/postgres", "stagedoctor", password);
+        return DriverManager.getConnection(
+                "jdbc:postgresql://127.0.0.1:" + port + "/postgres", "stagedoctor", password);
     }
 
     @Override

@@ -17,10 +17,10 @@ import java.util.stream.Collectors;
 
 /** Writes a real log again with more tasks in each stage, or with its jobs repeated. */
 final class Tenfold {
-    private static final List<String> IDS =
-            List.of("\"Stage ID\":", "\"Job ID\":", "\"Task ID\":", "\"executionId\":", "\"spark.sql.execution.id\":\"");
-    private static final List<String> TIMES =
-            List.of("\"Submission Time\":", "\"Completion Time\":", "\"Launch Time\":", "\"Finish Time\":", "\"time\":");
+    private static final List<String> IDS = List.of(
+            "\"Stage ID\":", "\"Job ID\":", "\"Task ID\":", "\"executionId\":", "\"spark.sql.execution.id\":\"");
+    private static final List<String> TIMES = List.of(
+            "\"Submission Time\":", "\"Completion Time\":", "\"Launch Time\":", "\"Finish Time\":", "\"time\":");
     private static final long ID_STEP = 10_000_000;
     private static final String STAGE_IDS = "\"Stage IDs\":[";
 
@@ -32,13 +32,18 @@ final class Tenfold {
                 OutputStream out = create(target)) {
             for (String line = lines.readLine(); line != null; line = lines.readLine()) {
                 if (!line.startsWith("{\"Event\":\"SparkListenerTask")) {
-                    write(out, change(line, List.of("\"Number of Tasks\":", "\"Total Cores\":"), count -> count * times));
+                    write(
+                            out,
+                            change(line, List.of("\"Number of Tasks\":", "\"Total Cores\":"), count -> count * times));
                     continue;
                 }
                 int idsEnd = line.indexOf("\"Launch Time\"");
                 for (int copy = 0; copy < times; copy++) {
                     long offset = copy;
-                    String ids = change(line.substring(0, idsEnd), List.of("\"Task ID\":", "\"Index\":", "\"Partition ID\":"), id -> id * times + offset);
+                    String ids = change(
+                            line.substring(0, idsEnd),
+                            List.of("\"Task ID\":", "\"Index\":", "\"Partition ID\":"),
+                            id -> id * times + offset);
                     write(out, ids + line.substring(idsEnd));
                 }
             }
@@ -56,7 +61,12 @@ final class Tenfold {
                     for (String line = lines.readLine(); line != null; line = lines.readLine()) {
                         String event = line.substring(0, line.indexOf(','));
                         if (event.matches(".*(ListenerTask|ListenerStage|ListenerJob|\\.sql\\.).*")) {
-                            write(out, change(change(shiftStageIds(line, idShift), IDS, id -> id + idShift), TIMES, time -> time + timeShift));
+                            write(
+                                    out,
+                                    change(
+                                            change(shiftStageIds(line, idShift), IDS, id -> id + idShift),
+                                            TIMES,
+                                            time -> time + timeShift));
                         } else if (copy == (event.contains("ApplicationEnd") ? times - 1 : 0)) {
                             write(out, change(line, List.of("\"Timestamp\":"), time -> time + timeShift));
                         }
@@ -103,7 +113,8 @@ final class Tenfold {
     }
 
     private static BufferedReader open(Path log) throws IOException {
-        return new BufferedReader(new InputStreamReader(new ZstdInputStream(Files.newInputStream(log)), ISO_8859_1), 1 << 20);
+        return new BufferedReader(
+                new InputStreamReader(new ZstdInputStream(Files.newInputStream(log)), ISO_8859_1), 1 << 20);
     }
 
     private static OutputStream create(Path target) throws IOException {

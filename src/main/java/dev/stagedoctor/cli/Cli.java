@@ -18,7 +18,11 @@ import picocli.CommandLine.ScopeType;
 public final class Cli {
     static final int COULD_NOT_DIAGNOSE = 2;
 
-    @Option(names = {"-h", "--help"}, usageHelp = true, scope = ScopeType.INHERIT, description = "Shows this help.")
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Shows this help.")
     boolean help;
 
     private Cli() {}
@@ -28,7 +32,8 @@ public final class Cli {
     }
 
     public static int run(String... args) {
-        return run(System.in, new PrintWriter(System.out, false, UTF_8), new PrintWriter(System.err, true, UTF_8), args);
+        return run(
+                System.in, new PrintWriter(System.out, false, UTF_8), new PrintWriter(System.err, true, UTF_8), args);
     }
 
     static int run(InputStream in, PrintWriter out, PrintWriter err, String... args) {

@@ -11,7 +11,6 @@ import dev.stagedoctor.run.Run;
 import java.io.InputStream;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
-import java.nio.file.AccessDeniedException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -43,10 +42,12 @@ final class Diagnose implements Callable<Integer> {
     Format format = Format.TEXT;
 
     @Option(names = "--stage", paramLabel = "ID", description = "Prints this stage's report instead of the run's.")
-    @Nullable Integer stage;
+    @Nullable
+    Integer stage;
 
     @Option(names = "--attempt", paramLabel = "ID", description = "The application attempt; by default the last.")
-    @Nullable String attempt;
+    @Nullable
+    String attempt;
 
     @Mixin
     Remote remote = new Remote();
@@ -76,25 +77,30 @@ final class Diagnose implements Callable<Integer> {
         } catch (BadInputException e) {
             printer.printFailure(e.code(), String.valueOf(e.getMessage()));
         } catch (UncheckedIOException e) {
-            String denied = e.getCause() instanceof AccessDeniedException ? "no permission for " : "";
-            printer.printFailure("UNREADABLE", "Could not read the input: " + denied + e.getCause().getMessage());
+            printer.printFailure("UNREADABLE", "Could not read the input: " + e.getMessage());
         }
         return Cli.COULD_NOT_DIAGNOSE;
     }
 
     private List<Input> inputs(RunReader reader) {
         if (!paths.contains(STANDARD_INPUT)) {
-            return paths.stream().distinct().flatMap(path -> reader.inputsAt(Path.of(path)).stream()).toList();
+            return paths.stream()
+                    .distinct()
+                    .flatMap(path -> reader.inputsAt(Path.of(path)).stream())
+                    .toList();
         }
         if (paths.size() > 1) {
-            throw new BadInputException("BAD_ARGUMENTS", "Standard input cannot be read together with files. Give - alone.");
+            throw new BadInputException(
+                    "BAD_ARGUMENTS", "Standard input cannot be read together with files. Give - alone.");
         }
         return List.of(Input.of("standard-input", in));
     }
 
     private Run read(RunReader reader, List<Input> inputs) {
         try (ProgressLine progress = ProgressLine.onTerminal(err)) {
-            return reader.read(inputs, new ReadOptions(attempt, progress, MemoryBudget.ofHeap().open()));
+            return reader.read(
+                    inputs,
+                    new ReadOptions(attempt, progress, MemoryBudget.ofHeap().open()));
         }
     }
 }

@@ -32,7 +32,8 @@ final class JsonOutput {
     private static void write(PrintWriter out, Object answer) {
         try {
             JsonMapper.builder()
-                    .defaultPropertyInclusion(JsonInclude.Value.construct(JsonInclude.Include.NON_NULL, JsonInclude.Include.ALWAYS))
+                    .defaultPropertyInclusion(
+                            JsonInclude.Value.construct(JsonInclude.Include.NON_NULL, JsonInclude.Include.ALWAYS))
                     .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
                     .build()
                     .writerWithDefaultPrettyPrinter()

@@ -24,7 +24,8 @@ final class ProgressLine implements Progress, AutoCloseable {
     /** Java cannot tell whether standard error is a terminal, so the launcher says. */
     static ProgressLine onTerminal(PrintWriter err) {
         boolean isTerminal = Boolean.getBoolean("stagedoctor.terminal");
-        return new ProgressLine(isTerminal ? err : new PrintWriter(PrintWriter.nullWriter()), System::currentTimeMillis);
+        return new ProgressLine(
+                isTerminal ? err : new PrintWriter(PrintWriter.nullWriter()), System::currentTimeMillis);
     }
 
     @Override
@@ -32,7 +33,8 @@ final class ProgressLine implements Progress, AutoCloseable {
         if (clockMs.getAsLong() >= nextMs) {
             nextMs = clockMs.getAsLong() + INTERVAL_MS;
             isShown = true;
-            terminal.print(ERASE_LINE + "Reading: " + (totalBytes > 0 ? 100 * bytesRead / totalBytes + "%" : (bytesRead >> 20) + " MB"));
+            terminal.print(ERASE_LINE + "Reading: "
+                    + (totalBytes > 0 ? 100 * bytesRead / totalBytes + "%" : (bytesRead >> 20) + " MB"));
             terminal.flush();
         }
     }

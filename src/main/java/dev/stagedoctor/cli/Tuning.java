@@ -39,7 +39,8 @@ record Tuning(Map<String, String> environment) {
         try {
             return value.isEmpty() ? usual : parser.apply(value);
         } catch (NumberFormatException e) {
-            throw new BadInputException("BAD_SETTING", "STAGEDOCTOR_" + name + " must be a number. A size may end in K, M, G or T.");
+            throw new BadInputException(
+                    "BAD_SETTING", "STAGEDOCTOR_" + name + " must be a number. A size may end in K, M, G or T.");
         }
     }
 

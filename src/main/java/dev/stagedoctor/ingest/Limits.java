@@ -14,7 +14,8 @@ import java.util.Locale;
  */
 public record Limits(
         long uploadBytes, long unpackedBytes, long lineBytes, int nesting, int archiveEntries, int tasks, int stages) {
-    public static final Limits DEFAULTS = new Limits(10L << 30, 100L << 30, 256L << 20, 2000, 10_000, 20_000_000, 200_000);
+    public static final Limits DEFAULTS =
+            new Limits(10L << 30, 100L << 30, 256L << 20, 2000, 10_000, 20_000_000, 200_000);
 
     public void checkUpload(long bytes) {
         check(bytes, uploadBytes, "UPLOAD_TOO_LARGE", "The input has more than %,d bytes", "upload-size");
@@ -48,7 +49,8 @@ public record Limits(
         if (amount > limit) {
             throw new BadInputException(
                     code,
-                    String.format(Locale.ROOT, excess, limit) + ". Send less, or raise stagedoctor.limits." + setting + ".");
+                    String.format(Locale.ROOT, excess, limit) + ". Send less, or raise stagedoctor.limits." + setting
+                            + ".");
         }
     }
 }

@@ -33,7 +33,7 @@ public final class MemoryBudget {
         return new Lease();
     }
 
-    private synchronized void resize(Lease lease, long change) {
+    private synchronized void resize(Lease lease, long change) throws InterruptedException {
         long wanted = lease.bytes + change;
         if (wanted > laneBytes) {
             throw new BadInputException(
@@ -41,13 +41,15 @@ public final class MemoryBudget {
                     "The run needs more than the " + (laneBytes >> 20) + " MB of memory that one diagnosis may use."
                             + " Give Stage Doctor a larger heap (-Xmx).");
         }
-        while (change > 0 && !lease.equals(inLane) && (lease.bytes + change > poolBytes / 3 || pooled + change > poolBytes)) {
+        while (change > 0
+                && !lease.equals(inLane)
+                && (lease.bytes + change > poolBytes / 3 || pooled + change > poolBytes)) {
             if (inLane == null) {
                 inLane = lease;
                 pooled -= lease.bytes;
                 notifyAll();
             } else {
-                awaitChange();
+                wait();
             }
         }
         lease.bytes += change;
@@ -56,20 +58,13 @@ public final class MemoryBudget {
         }
     }
 
-    private void awaitChange() {
-        try {
-            wait();
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new CancellationException("Interrupted while waiting for memory");
-        }
-    }
-
     private synchronized void end(Lease lease) {
-        resize(lease, -lease.bytes);
         if (lease.equals(inLane)) {
             inLane = null;
+        } else {
+            pooled -= lease.bytes;
         }
+        lease.bytes = 0;
         notifyAll();
     }
 
@@ -81,7 +76,12 @@ public final class MemoryBudget {
 
         /** Takes more, waiting where it must, or gives some back. */
         public void add(long change) {
-            resize(this, change);
+            try {
+                resize(this, change);
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                throw new CancellationException("Interrupted while waiting for memory");
+            }
         }
 
         @Override

@@ -4,6 +4,6 @@ package dev.stagedoctor.ingest;
 public interface Progress {
     Progress IGNORED = (bytesRead, totalBytes) -> {};
 
-    /** @param totalBytes {@link Input#UNKNOWN_SIZE} where the input does not say */
+    /** The total is {@link Input#UNKNOWN_SIZE} where the input does not say. */
     void update(long bytesRead, long totalBytes);
 }

@@ -59,10 +59,14 @@ final class Reading {
         if (files.isEmpty()) {
             throw catalog.refusal();
         }
-        List<String> ignored = catalog.filesOtherThan(kind).stream().map(file -> Wording.label(file.fileName())).toList();
+        List<String> ignored = catalog.filesOtherThan(kind).stream()
+                .map(file -> Wording.label(file.fileName()))
+                .toList();
         if (!ignored.isEmpty()) {
             String what = kind == Kind.EVENT_LOG ? "event logs" : "stage JSON";
-            notes.add(new Warning("IGNORED_FILES", "These files were left out, as they are not " + what + ": " + Wording.list(ignored) + "."));
+            notes.add(new Warning(
+                    "IGNORED_FILES",
+                    "These files were left out, as they are not " + what + ": " + Wording.list(ignored) + "."));
         }
         Allowance allowance = new Allowance(limits, false);
         Function<Input, Content> opener = file -> Content.open(file, allowance);
@@ -83,7 +87,8 @@ final class Reading {
         try (EventLogReader reader = new EventLogReader(limits, options)) {
             log.gaps().forEach(reader::addGap);
             readEach(files, opener, (content, index, onProgress) -> {
-                String label = files.size() == 1 ? "" : Wording.label(files.get(index).fileName());
+                String label =
+                        files.size() == 1 ? "" : Wording.label(files.get(index).fileName());
                 reader.read(content, label, index == files.size() - 1, onProgress);
             });
             return reader.finish(notes);

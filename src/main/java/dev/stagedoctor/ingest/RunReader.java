@@ -40,7 +40,8 @@ public final class RunReader {
     }
 
     public Run read(List<Input> inputs, ReadOptions options) {
-        limits.checkUpload(inputs.stream().mapToLong(input -> Math.max(0, input.size())).sum());
+        limits.checkUpload(
+                inputs.stream().mapToLong(input -> Math.max(0, input.size())).sum());
         return new Reading(limits, options).read(inputs);
     }
 }

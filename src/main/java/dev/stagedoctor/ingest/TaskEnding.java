@@ -13,14 +13,15 @@ public final class TaskEnding {
 
     private TaskEnding() {}
 
-    /** @param reason the name of Spark's {@code TaskEndReason} */
+    /** Goes by the name of Spark's {@code TaskEndReason}. */
     public static Outcome outcome(String reason, @Nullable String message, boolean blamesApplication) {
         return switch (reason) {
             case "Success" -> Outcome.SUCCESS;
             case "FetchFailed" -> Outcome.FETCH_FAILED;
             case "ExecutorLostFailure" -> blamesApplication ? Outcome.EXECUTOR_CRASHED : Outcome.EXECUTOR_REMOVED;
             case "ExecutorShutdownFailure" -> Outcome.EXECUTOR_REMOVED;
-            case "TaskKilled" -> message != null && message.contains("another attempt succeeded") ? Outcome.OUTRUN : Outcome.KILLED;
+            case "TaskKilled" ->
+                message != null && message.contains("another attempt succeeded") ? Outcome.OUTRUN : Outcome.KILLED;
             case "TaskCommitDenied" -> Outcome.KILLED;
             default -> Outcome.EXCEPTION;
         };

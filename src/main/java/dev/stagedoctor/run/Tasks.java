@@ -100,7 +100,9 @@ public final class Tasks {
 
     /** From launch to finish, or the run time where the input has no clock times. */
     public long durationMs(int row) {
-        return launchMs(row) >= 0 && finishMs(row) >= launchMs(row) ? finishMs(row) - launchMs(row) : known(Metric.RUN_TIME, row);
+        return launchMs(row) >= 0 && finishMs(row) >= launchMs(row)
+                ? finishMs(row) - launchMs(row)
+                : known(Metric.RUN_TIME, row);
     }
 
     /** For sums, where a figure that is absent adds nothing. */

@@ -49,12 +49,16 @@ class DiagnoseTest {
     void printsOneStageAsMarkdown() {
         assertThat(run(NIGHTLY + " --stage 10 --format markdown")).isZero();
 
-        assertThat(out.toString()).startsWith("#").containsIgnoringCase("stage 10").doesNotContainIgnoringCase("stage 34");
+        assertThat(out.toString())
+                .startsWith("#")
+                .containsIgnoringCase("stage 10")
+                .doesNotContainIgnoringCase("stage 34");
     }
 
     @Test
     void readsStandardInputAndPrintsTheApisFields() throws IOException {
-        assertThat(run(Files.newInputStream(Path.of(NIGHTLY)), "- --format JSON")).isZero();
+        assertThat(run(Files.newInputStream(Path.of(NIGHTLY)), "- --format JSON"))
+                .isZero();
 
         assertThat(json().get("status").asText()).isEqualTo("SUCCEEDED");
         assertThat(json().at("/application/complete").asBoolean()).isTrue();
@@ -87,13 +91,15 @@ class DiagnoseTest {
 
     @Test
     void takesTheServicesSettingsFromTheEnvironment() {
-        Tuning tuned = new Tuning(Map.of("STAGEDOCTOR_LIMITS_UPLOAD_SIZE", "20G", "STAGEDOCTOR_PLACEHOLDERS", "guest, -99"));
+        Tuning tuned =
+                new Tuning(Map.of("STAGEDOCTOR_LIMITS_UPLOAD_SIZE", "20G", "STAGEDOCTOR_PLACEHOLDERS", "guest, -99"));
 
         assertThat(new Tuning(Map.of()).limits()).isEqualTo(Limits.DEFAULTS);
         assertThat(new Tuning(Map.of()).options()).isEqualTo(Options.DEFAULTS);
         assertThat(tuned.limits().uploadBytes()).isEqualTo(20L << 30);
         assertThat(tuned.options().placeholders()).containsExactly("guest", "-99");
-        assertThatThrownBy(new Tuning(Map.of("STAGEDOCTOR_LIMITS_TASKS", "many"))::limits).hasMessageContaining("STAGEDOCTOR_LIMITS_TASKS");
+        assertThatThrownBy(new Tuning(Map.of("STAGEDOCTOR_LIMITS_TASKS", "many"))::limits)
+                .hasMessageContaining("STAGEDOCTOR_LIMITS_TASKS");
     }
 
     @Test

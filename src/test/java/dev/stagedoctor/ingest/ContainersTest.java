@@ -60,7 +60,8 @@ class ContainersTest {
     @ParameterizedTest
     @MethodSource("codecs")
     void everyCodecIsToldByItsBytesAndMayBeJoined(Fixtures.Packer codec) throws IOException {
-        byte[] joined = ArrayUtils.addAll(pack(Arrays.copyOf(PLAIN, 1000), codec), pack(Arrays.copyOfRange(PLAIN, 1000, PLAIN.length), codec));
+        byte[] joined = ArrayUtils.addAll(
+                pack(Arrays.copyOf(PLAIN, 1000), codec), pack(Arrays.copyOfRange(PLAIN, 1000, PLAIN.length), codec));
 
         assertThat(Snapshot.of(read(pack(PLAIN, codec)))).isEqualTo(CLEAN);
         assertThat(Snapshot.of(read(joined))).isEqualTo(CLEAN);
@@ -84,9 +85,16 @@ class ContainersTest {
         };
         byte[] tarGz = pack(tar(files), GZIPOutputStream::new);
 
-        for (byte[] archive : List.of(zip(files), tar(files), tarGz, zip(Input.of("inner", tarGz)), pack(zip(files), GZIPOutputStream::new))) {
-            assertThat(Snapshot.of(read(Input.of("stream", new ByteArrayInputStream(archive))))).isEqualTo(CLEAN);
-            assertThat(Snapshot.of(READER.read(Files.write(folder.resolve("file"), archive)))).isEqualTo(CLEAN);
+        for (byte[] archive : List.of(
+                zip(files),
+                tar(files),
+                tarGz,
+                zip(Input.of("inner", tarGz)),
+                pack(zip(files), GZIPOutputStream::new))) {
+            assertThat(Snapshot.of(read(Input.of("stream", new ByteArrayInputStream(archive)))))
+                    .isEqualTo(CLEAN);
+            assertThat(Snapshot.of(READER.read(Files.write(folder.resolve("file"), archive))))
+                    .isEqualTo(CLEAN);
         }
     }
 
@@ -94,7 +102,9 @@ class ContainersTest {
     void otherFilesBesideALogAreNamed() {
         Run run = read(Input.of("log", PLAIN), Input.of("read <me>.txt", "Some notes".getBytes(UTF_8)));
 
-        assertThat(run.warnings()).singleElement().satisfies(note -> assertThat(note.detail()).contains("read??me?.txt"));
+        assertThat(run.warnings())
+                .singleElement()
+                .satisfies(note -> assertThat(note.detail()).contains("read??me?.txt"));
         assertThat(run.application().gapless()).isTrue();
     }
 
@@ -103,18 +113,24 @@ class ContainersTest {
     }
 
     private static Input[] rolling(int firstNumber, int... parts) {
-        return Arrays.stream(parts).mapToObj(part -> Input.of("v2/events_" + (part - 1 + firstNumber) + "_app", bytes(part(part)))).toArray(Input[]::new);
+        return Arrays.stream(parts)
+                .mapToObj(part -> Input.of("v2/events_" + (part - 1 + firstNumber) + "_app", bytes(part(part))))
+                .toArray(Input[]::new);
     }
 
     @Test
     void rollingPartsAreReadByNumberFromZeroOrOne() throws IOException {
-        List<String> whole = Snapshot.of(read(IntStream.rangeClosed(1, 12).mapToObj(ContainersTest::part).flatMap(List::stream).toList()));
+        List<String> whole = Snapshot.of(read(IntStream.rangeClosed(1, 12)
+                .mapToObj(ContainersTest::part)
+                .flatMap(List::stream)
+                .toList()));
         int[] shuffled = {10, 11, 12, 1, 9, 2, 8, 3, 7, 4, 6, 5};
 
         assertThat(Snapshot.of(READER.read(ROLLING))).isEqualTo(whole);
         assertThat(Snapshot.of(read(rolling(0, shuffled)))).isEqualTo(whole);
         assertThat(Snapshot.of(read(zip(rolling(1, shuffled))))).isEqualTo(whole);
-        assertThat(Snapshot.of(read(rolling(1, ArrayUtils.addAll(shuffled, 4))))).isEqualTo(whole);
+        assertThat(Snapshot.of(read(rolling(1, ArrayUtils.addAll(shuffled, 4)))))
+                .isEqualTo(whole);
     }
 
     @Test
@@ -148,8 +164,10 @@ class ContainersTest {
     }
 
     private static byte[] databricksPart(long context, int number, List<String> lines) {
-        String metadata = "{\"Event\":\"DBCEventLoggingListenerMetadata\",\"Spark Version\":\"3.4.1\",\"Rollover Number\":%d,\"SparkContext Id\":%d}";
-        return bytes(Stream.concat(Stream.of(metadata.formatted(number, context)), lines.stream()).toList());
+        String metadata =
+                "{\"Event\":\"DBCEventLoggingListenerMetadata\",\"Spark Version\":\"3.4.1\",\"Rollover Number\":%d,\"SparkContext Id\":%d}";
+        return bytes(Stream.concat(Stream.of(metadata.formatted(number, context)), lines.stream())
+                .toList());
     }
 
     @Test
@@ -158,23 +176,33 @@ class ContainersTest {
         List<String> older = lines.subList(1, 30);
         List<String> newer = lines.subList(30, lines.size());
 
-        Run numbered = read(Input.of("a", databricksPart(-7, 1, newer)), Input.of("b", pack(databricksPart(-7, 0, older), GZIPOutputStream::new)));
-        Run dated = read(Input.of("eventlog", bytes(newer)), Input.of("eventlog-2024-01-01--15-00.gz", bytes(lines.subList(0, 30))));
+        Run numbered = read(
+                Input.of("a", databricksPart(-7, 1, newer)),
+                Input.of("b", pack(databricksPart(-7, 0, older), GZIPOutputStream::new)));
+        Run dated = read(
+                Input.of("eventlog", bytes(newer)),
+                Input.of("eventlog-2024-01-01--15-00.gz", bytes(lines.subList(0, 30))));
 
         assertThat(numbered.application().sparkVersion()).isEqualTo("3.4.1");
         assertThat(Snapshot.of(numbered).stream().skip(1)).isEqualTo(CLEAN.subList(1, CLEAN.size()));
         assertThat(Snapshot.of(dated)).isEqualTo(CLEAN);
-        assertThat(refusal(() -> read(Input.of("a", databricksPart(1, 0, older)), Input.of("b", databricksPart(2, 1, newer)))).code())
+        assertThat(refusal(() -> read(
+                                Input.of("a", databricksPart(1, 0, older)), Input.of("b", databricksPart(2, 1, newer))))
+                        .code())
                 .isEqualTo("UNKNOWN_PART");
     }
 
     private static byte[] attempt(String application, String attempt) {
         String ids = "\"App Attempt ID\":\"" + attempt + "\",\"App ID\":\"" + application + "\"";
-        return new String(PLAIN, UTF_8).replaceFirst("\"App ID\":\"[^\"]*\"", ids).getBytes(UTF_8);
+        return new String(PLAIN, UTF_8)
+                .replaceFirst("\"App ID\":\"[^\"]*\"", ids)
+                .getBytes(UTF_8);
     }
 
     private static Run readAttempt(String attempt, Input... inputs) {
-        return READER.read(List.of(inputs), new ReadOptions(attempt, Progress.IGNORED, MemoryBudget.ofHeap().open()));
+        return READER.read(
+                List.of(inputs),
+                new ReadOptions(attempt, Progress.IGNORED, MemoryBudget.ofHeap().open()));
     }
 
     @Test
@@ -184,7 +212,9 @@ class ContainersTest {
 
         for (Input both : List.of(archive, joined)) {
             assertThat(read(both).application().attemptId()).isEqualTo("10");
-            assertThat(read(both).warnings()).singleElement().satisfies(note -> assertThat(note.detail()).contains("attempts 9, 10"));
+            assertThat(read(both).warnings())
+                    .singleElement()
+                    .satisfies(note -> assertThat(note.detail()).contains("attempts 9, 10"));
             assertThat(Snapshot.of(readAttempt("9", both))).isEqualTo(Snapshot.of(read(attempt("app", "9"))));
             assertThat(refusal(() -> readAttempt("3", both))).hasMessageContaining("9, 10");
         }
@@ -192,7 +222,8 @@ class ContainersTest {
 
     @Test
     void severalApplicationsAreRefusedByName() {
-        BadInputException files = refusal(() -> read(Input.of("a", attempt("app-1", "1")), Input.of("b", attempt("app-2", "1"))));
+        BadInputException files =
+                refusal(() -> read(Input.of("a", attempt("app-1", "1")), Input.of("b", attempt("app-2", "1"))));
         BadInputException joined = refusal(() -> read(ArrayUtils.addAll(attempt("app-1", "1"), attempt("app-2", "1"))));
 
         assertThat(files.code()).isEqualTo("SEVERAL_APPLICATIONS");
@@ -221,7 +252,9 @@ class ContainersTest {
         BadInputException refused = refusal(() -> read(body));
 
         assertThat(refused.code()).isEqualTo(code);
-        assertThat(refused).hasMessageContainingAll(looksLike, "Send a Spark event log").hasMessageNotContaining("CANARY");
+        assertThat(refused)
+                .hasMessageContainingAll(looksLike, "Send a Spark event log")
+                .hasMessageNotContaining("CANARY");
     }
 
     @Test
@@ -237,7 +270,8 @@ class ContainersTest {
     @ValueSource(ints = {2, 100_000})
     void aFailingSourceIsNotTakenForACutLog(int goodBytes) throws IOException {
         byte[] log = Files.readAllBytes(Fixtures.LOGS.resolve("nightly-04.zstd"));
-        Input failing = Input.of("log", new SequenceInputStream(new ByteArrayInputStream(log, 0, goodBytes), new BrokenInputStream()));
+        Input failing = Input.of(
+                "log", new SequenceInputStream(new ByteArrayInputStream(log, 0, goodBytes), new BrokenInputStream()));
 
         assertThatThrownBy(() -> read(failing)).isInstanceOf(UncheckedIOException.class);
     }
@@ -249,11 +283,16 @@ class ContainersTest {
         Thread caller = Thread.currentThread();
         List<Long> seen = new ArrayList<>();
 
-        READER.read(parts, new ReadOptions(null, (done, total) -> {
-            assertThat(Thread.currentThread()).isSameAs(caller);
-            assertThat(total).isEqualTo(size);
-            seen.add(done);
-        }, MemoryBudget.ofHeap().open()));
+        READER.read(
+                parts,
+                new ReadOptions(
+                        null,
+                        (done, total) -> {
+                            assertThat(Thread.currentThread()).isSameAs(caller);
+                            assertThat(total).isEqualTo(size);
+                            seen.add(done);
+                        },
+                        MemoryBudget.ofHeap().open()));
 
         assertThat(seen).hasSizeGreaterThan(12).isSorted().endsWith(size);
     }

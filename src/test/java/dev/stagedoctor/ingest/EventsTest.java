@@ -32,7 +32,9 @@ class EventsTest {
 
     static Stream<Named<byte[]>> sameLog() {
         String text = new String(bytes(smallLog()), UTF_8);
-        List<String> indented = smallLog().stream().map(line -> TreeReader.tree(line).toPrettyString()).toList();
+        List<String> indented = smallLog().stream()
+                .map(line -> TreeReader.tree(line).toPrettyString())
+                .toList();
         String extras = """
 
                 {"Event":"com.example.Vendor","Stage ID":"none","Task Info":[1,{"a":"}"}]}
@@ -45,9 +47,16 @@ class EventsTest {
                 Named.of("no last line feed", text.strip().getBytes(UTF_8)),
                 Named.of("blank lines", ("\n \n" + text.replace("\n", "\n\r\n")).getBytes(UTF_8)),
                 Named.of("jq .", bytes(indented)),
-                Named.of("jq -s .", indented.stream().collect(Collectors.joining(",\n", "[\n", "\n]\n")).getBytes(UTF_8)),
+                Named.of(
+                        "jq -s .",
+                        indented.stream()
+                                .collect(Collectors.joining(",\n", "[\n", "\n]\n"))
+                                .getBytes(UTF_8)),
                 Named.of("one JSON array", ("[" + String.join(", ", smallLog()) + "]").getBytes(UTF_8)),
-                Named.of("exponents", text.replaceAll("(\"Launch Time\":\\d)(\\d{12})", "$1.$2e+12").getBytes(UTF_8)),
+                Named.of(
+                        "exponents",
+                        text.replaceAll("(\"Launch Time\":\\d)(\\d{12})", "$1.$2e+12")
+                                .getBytes(UTF_8)),
                 Named.of("vendor events, unknown executor", (text + extras).getBytes(UTF_8)));
     }
 
@@ -61,11 +70,16 @@ class EventsTest {
     @ValueSource(strings = {"x", "\\\\", "a\\\"", "\\u00e9]", "é\\n"})
     void aPlanOfOverTwentyMillionCharactersNeedsLittleMemory(String piece) {
         List<String> lines = smallLog();
-        int update = lines.lastIndexOf(lines.stream().filter(line -> line.contains("simpleString")).reduce((first, last) -> last).orElseThrow());
+        int update = lines.lastIndexOf(lines.stream()
+                .filter(line -> line.contains("simpleString"))
+                .reduce((first, last) -> last)
+                .orElseThrow());
         String huge = piece.repeat(21_000_000 / piece.length());
-        lines.set(update, lines.get(update)
-                .replace("\"physicalPlanDescription\":\"", "\"physicalPlanDescription\":\"" + huge)
-                .replace("\"sparkPlanInfo\":{", "\"sparkPlanInfo\":{\"vendorText\":\"" + huge + "\","));
+        lines.set(
+                update,
+                lines.get(update)
+                        .replace("\"physicalPlanDescription\":\"", "\"physicalPlanDescription\":\"" + huge)
+                        .replace("\"sparkPlanInfo\":{", "\"sparkPlanInfo\":{\"vendorText\":\"" + huge + "\","));
         ReadOptions littleMemory = new ReadOptions(null, Progress.IGNORED, new MemoryBudget(16 << 20).open());
 
         Run run = Fixtures.READER.read(List.of(Input.of("log", bytes(lines))), littleMemory);
@@ -98,7 +112,8 @@ class EventsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {TASK_END, "SparkListenerStageSubmitted", "SparkListenerStageCompleted", "SparkListenerJobStart"})
+    @ValueSource(
+            strings = {TASK_END, "SparkListenerStageSubmitted", "SparkListenerStageCompleted", "SparkListenerJobStart"})
     void aDroppedEventIsNoticed(String type) {
         List<String> lines = smallLog();
         lines.remove(indexOf(lines, type));
@@ -107,11 +122,13 @@ class EventsTest {
 
         assertThat(codes(run)).containsExactly("DROPPED_EVENTS");
         assertThat(run.application().gapless()).isFalse();
-        assertThat(run.stages().get(0).queryId()).isEqualTo(CLEAN.stages().get(0).queryId());
+        assertThat(run.stages().get(0).queryId())
+                .isEqualTo(CLEAN.stages().get(0).queryId());
     }
 
     private static Run oneTask(String reason, String rest) {
-        return read("{\"Event\":\"SparkListenerTaskEnd\",\"Stage ID\":1,\"Task End Reason\":{" + reason + "},\"Task Info\":{\"Index\":4}" + rest + "}");
+        return read("{\"Event\":\"SparkListenerTaskEnd\",\"Stage ID\":1,\"Task End Reason\":{" + reason
+                + "},\"Task Info\":{\"Index\":4}" + rest + "}");
     }
 
     @ParameterizedTest
@@ -143,7 +160,10 @@ class EventsTest {
 
     @Test
     void sparkOneLeavesOutEmptyBlocksAndNeverMeasuredCpu() {
-        Tasks tasks = oneTask("\"Reason\":\"Success\"", ",\"Task Metrics\":{\"Executor Run Time\":9}").stages().get(0).tasks();
+        Tasks tasks = oneTask("\"Reason\":\"Success\"", ",\"Task Metrics\":{\"Executor Run Time\":9}")
+                .stages()
+                .get(0)
+                .tasks();
 
         assertThat(tasks.partition(0)).isEqualTo(4);
         assertThat(tasks.get(Metric.SHUFFLE_READ_BYTES, 0)).isZero();

@@ -57,7 +57,8 @@ final class Fixtures {
     }
 
     static int indexOf(List<String> lines, String text) {
-        return lines.indexOf(lines.stream().filter(line -> line.contains(text)).findFirst().orElseThrow());
+        return lines.indexOf(
+                lines.stream().filter(line -> line.contains(text)).findFirst().orElseThrow());
     }
 
     static Run read(List<String> lines) {

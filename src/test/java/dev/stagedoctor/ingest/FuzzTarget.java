@@ -20,7 +20,8 @@ public final class FuzzTarget {
     static String answerTo(byte[] input) {
         try {
             Run run = READER.read(List.of(Input.of("fuzz", input)), ReadOptions.alone());
-            return ReportFormat.TEXT.render(new Diagnoser(Options.DEFAULTS).diagnose(run).summary());
+            return ReportFormat.TEXT.render(
+                    new Diagnoser(Options.DEFAULTS).diagnose(run).summary());
         } catch (BadInputException refused) {
             return refused.getMessage();
         }

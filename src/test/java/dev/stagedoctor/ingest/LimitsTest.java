@@ -25,21 +25,27 @@ import org.junit.jupiter.params.provider.CsvSource;
 class LimitsTest {
     private static final Limits SMALL = new Limits(30 << 20, 20 << 20, 5 << 20, 50, 10, 1000, 3);
     private static final String START = "{\"Event\":\"SparkListenerLogStart\"}\n";
-    private static final String TASK = "{\"Event\":\"SparkListenerTaskEnd\",\"Stage ID\":1,\"Task End Reason\":{\"Reason\":\"Success\"}}\n";
+    private static final String TASK =
+            "{\"Event\":\"SparkListenerTaskEnd\",\"Stage ID\":1,\"Task End Reason\":{\"Reason\":\"Success\"}}\n";
 
     private static Input endless(String start, String repeated) {
-        return Input.of("endless", new SequenceInputStream(
-                new ByteArrayInputStream(start.getBytes(UTF_8)), new InfiniteCircularInputStream(repeated.getBytes(UTF_8))));
+        return Input.of(
+                "endless",
+                new SequenceInputStream(
+                        new ByteArrayInputStream(start.getBytes(UTF_8)),
+                        new InfiniteCircularInputStream(repeated.getBytes(UTF_8))));
     }
 
     private static String codeOf(Limits limits, Input input) {
         ReadOptions options = new ReadOptions(null, Progress.IGNORED, new MemoryBudget(32 << 20).open());
-        return refusal(() -> new RunReader(limits).read(List.of(input), options)).code();
+        return refusal(() -> new RunReader(limits).read(List.of(input), options))
+                .code();
     }
 
     @Test
     void theDefaultsAreThoseInTheManual() {
-        assertThat(Limits.DEFAULTS).isEqualTo(new Limits(10L << 30, 100L << 30, 256 << 20, 2000, 10_000, 20_000_000, 200_000));
+        assertThat(Limits.DEFAULTS)
+                .isEqualTo(new Limits(10L << 30, 100L << 30, 256 << 20, 2000, 10_000, 20_000_000, 200_000));
     }
 
     @Test
@@ -48,13 +54,15 @@ class LimitsTest {
         assertThat(codeOf(SMALL, endless(START, "\n"))).isEqualTo("UNPACKED_TOO_LARGE");
         assertThat(codeOf(SMALL, endless(START + "{\"Event\":\"", "x"))).isEqualTo("LINE_TOO_LONG");
         assertThat(codeOf(Limits.DEFAULTS, endless(START, "not an event\n"))).isEqualTo("DAMAGED_INPUT");
-        assertThat(codeOf(new Limits(1 << 20, 1 << 30, 1000, 50, 10, 1000, 3), endless(START, "\n"))).isEqualTo("UPLOAD_TOO_LARGE");
+        assertThat(codeOf(new Limits(1 << 20, 1 << 30, 1000, 50, 10, 1000, 3), endless(START, "\n")))
+                .isEqualTo("UPLOAD_TOO_LARGE");
     }
 
     @Test
     void aRunWithinTheLimitsThatCannotFitIsRefused() {
         assertThat(codeOf(Limits.DEFAULTS, endless(START, TASK))).isEqualTo("OUT_OF_MEMORY");
-        assertThat(codeOf(Limits.DEFAULTS, endless(START + "{\"Event\":\"x\",\"list\":[", "1,"))).isEqualTo("OUT_OF_MEMORY");
+        assertThat(codeOf(Limits.DEFAULTS, endless(START + "{\"Event\":\"x\",\"list\":[", "1,")))
+                .isEqualTo("OUT_OF_MEMORY");
     }
 
     @ParameterizedTest
@@ -69,18 +77,22 @@ class LimitsTest {
 
     @Test
     void stagesAndNestingAreCounted() {
-        String deepPlan = "{\"Event\":\"org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionStart\",\"executionId\":1,\"sparkPlanInfo\":"
-                + "{\"children\":[".repeat(30) + "]}".repeat(30) + "}";
+        String deepPlan =
+                "{\"Event\":\"org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionStart\",\"executionId\":1,\"sparkPlanInfo\":"
+                        + "{\"children\":[".repeat(30) + "]}".repeat(30) + "}";
         String deepVendorEvent = "{\"Event\":\"x\",\"a\":" + "{\"a\":".repeat(60) + "1" + "}".repeat(61);
 
         assertThat(codeOf(SMALL, Input.of("log", bytes(smallLog())))).isEqualTo("TOO_MANY_STAGES");
         assertThat(codeOf(SMALL, Input.of("log", bytes(List.of(deepPlan))))).isEqualTo("NESTING_TOO_DEEP");
-        assertThat(codeOf(SMALL, Input.of("log", bytes(List.of(deepVendorEvent))))).isEqualTo("NESTING_TOO_DEEP");
+        assertThat(codeOf(SMALL, Input.of("log", bytes(List.of(deepVendorEvent)))))
+                .isEqualTo("NESTING_TOO_DEEP");
     }
 
     @Test
     void archivesAreBoundedInEntriesSizeAndDepth() throws IOException {
-        Input[] many = IntStream.range(0, 11).mapToObj(number -> Input.of("file" + number, new byte[0])).toArray(Input[]::new);
+        Input[] many = IntStream.range(0, 11)
+                .mapToObj(number -> Input.of("file" + number, new byte[0]))
+                .toArray(Input[]::new);
         Input large = Input.of("zeros", new byte[21 << 20]);
         byte[] zips = START.getBytes(UTF_8);
         byte[] gzips = zips;
@@ -113,9 +125,11 @@ class LimitsTest {
                 Thread.currentThread().interrupt();
             }
         };
-        ReadOptions options = new ReadOptions(null, interrupting, MemoryBudget.ofHeap().open());
+        ReadOptions options =
+                new ReadOptions(null, interrupting, MemoryBudget.ofHeap().open());
 
-        assertThatThrownBy(() -> Fixtures.READER.read(List.of(endless(START, START)), options)).isInstanceOf(CancellationException.class);
+        assertThatThrownBy(() -> Fixtures.READER.read(List.of(endless(START, START)), options))
+                .isInstanceOf(CancellationException.class);
         assertThat(Thread.interrupted()).isTrue();
     }
 }

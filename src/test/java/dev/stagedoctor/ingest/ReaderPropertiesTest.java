@@ -11,13 +11,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.stagedoctor.run.BadInputException;
 import dev.stagedoctor.run.Run;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
@@ -37,7 +41,9 @@ class ReaderPropertiesTest {
     @ParameterizedTest
     @ValueSource(longs = {1, 2, 3, 4, 5, 6, 9, 12})
     void agreesWithTheTreeReaderHoweverTheJsonIsWritten(long seed) {
-        List<String> lines = lines(seed < 5 ? "hot-key-oom" : "executor-lost").stream().map(new Scrambler(seed)::rewrite).toList();
+        List<String> lines = lines(seed < 5 ? "hot-key-oom" : "executor-lost").stream()
+                .map(new Scrambler(seed)::rewrite)
+                .toList();
 
         assertThat(Snapshot.of(read(lines))).containsExactlyElementsOf(Snapshot.of(TreeReader.read(lines)));
     }
@@ -60,14 +66,41 @@ class ReaderPropertiesTest {
         byte[] whole = bytes(smallLog());
         new Random(1).ints(100, 100, whole.length - 1).forEach(length -> {
             String kept = new String(whole, 0, length, UTF_8);
-            long tasks = kept.lines().filter(line -> line.contains("SparkListenerTaskEnd") && line.endsWith("[]}}")).count();
+            long tasks = kept.lines()
+                    .filter(line -> line.contains("SparkListenerTaskEnd") && line.endsWith("[]}}"))
+                    .count();
 
             Run run = read(Arrays.copyOf(whole, length));
 
             assertThat(taskCount(run)).as("cut at %d", length).isEqualTo(tasks);
             assertThat(run.application().complete()).isFalse();
-            assertThat(codes(run)).containsAnyOf("CUT_TAIL", "UNFINISHED_LOG").doesNotContain("DAMAGED_LINE", "DROPPED_EVENTS");
+            assertThat(codes(run))
+                    .containsAnyOf("CUT_TAIL", "UNFINISHED_LOG")
+                    .doesNotContain("DAMAGED_LINE", "DROPPED_EVENTS");
         });
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"logs/hot-key-oom.zstd", "formats/nightly-04-10.json.gz"})
+    void anyExtremeNumberGivesAReportOrARefusal(String file) throws IOException {
+        Path path = Path.of("src/test/resources", file);
+        String text = file.endsWith(".gz")
+                ? new String(
+                        new GZIPInputStream(new ByteArrayInputStream(Files.readAllBytes(path))).readAllBytes(), UTF_8)
+                : String.join("\n", lines(path));
+        List<String> extremes =
+                List.of("0", "-1", "2147483647", "999999999999999999", "9223372036854775807", "1e400", "null");
+        Random random = new Random(4);
+        for (int round = 0; round < 25; round++) {
+            String extreme = extremes.get(round % extremes.size());
+            String changed = Pattern.compile("(?<=: ?)\\d+(?=[,}\\n])")
+                    .matcher(text)
+                    .replaceAll(number -> random.nextInt(100) == 0 ? extreme : number.group());
+
+            assertThat(FuzzTarget.answerTo(changed.getBytes(UTF_8)))
+                    .as("round %d", round)
+                    .isNotBlank();
+        }
     }
 
     static Stream<Named<byte[]>> packedLogs() throws IOException {
@@ -89,7 +122,9 @@ class ReaderPropertiesTest {
         for (int round = 0; round < 60; round++) {
             int length = round < 20 ? round : random.nextInt(whole.length - 100);
             try {
-                assertThat(codes(read(Arrays.copyOf(whole, length)))).as("cut at %d", length).containsAnyOf("CUT_TAIL", "UNFINISHED_LOG");
+                assertThat(codes(read(Arrays.copyOf(whole, length))))
+                        .as("cut at %d", length)
+                        .containsAnyOf("CUT_TAIL", "UNFINISHED_LOG");
             } catch (BadInputException refused) {
                 assertThat(refused.code()).isIn("EMPTY_INPUT", "NOT_A_LOG", "DAMAGED_INPUT");
             }
@@ -106,7 +141,9 @@ class ReaderPropertiesTest {
             damaged[round < 20 ? round : random.nextInt(whole.length)] ^= (byte) (1 + random.nextInt(255));
             try {
                 Run run = read(damaged);
-                assertThat(taskCount(run) == tasks || !run.warnings().isEmpty()).as("round %d lost tasks in silence", round).isTrue();
+                assertThat(taskCount(run) == tasks || !run.warnings().isEmpty())
+                        .as("round %d lost tasks in silence", round)
+                        .isTrue();
             } catch (BadInputException refused) {
                 assertThat(refused.code()).isIn("EMPTY_INPUT", "NOT_A_LOG", "DAMAGED_INPUT");
             }

@@ -16,9 +16,34 @@ import java.util.stream.IntStream;
 /** Writes events again as any JSON tool might, with text in them that is meant to mislead a reader which skips. */
 final class Scrambler {
     private static final List<String> PIECES = List.of(
-            "\"", "\\", "\\\\", "\\\"", "]", "[", "}", "{", "]}", ",", ":", "\n", "\r", "\t", " ", "é", "ۛ¢", "日本", "😀", "|", "abcdefg",
-            "\"Event\":\"SparkListenerApplicationEnd\"", "]},\"Task Metrics\":{\"Executor Run Time\":1}", "\\u0022");
-    private static final Set<String> FREE_TEXT = Set.of("simpleString", "Stage Name", "App Name", "Host", "physicalPlanDescription", "Details");
+            "\"",
+            "\\",
+            "\\\\",
+            "\\\"",
+            "]",
+            "[",
+            "}",
+            "{",
+            "]}",
+            ",",
+            ":",
+            "\n",
+            "\r",
+            "\t",
+            " ",
+            "é",
+            "ۛ¢",
+            "日本",
+            "😀",
+            "|",
+            "abcdefg",
+            "\"Event\":\"SparkListenerApplicationEnd\"",
+            "]},\"Task Metrics\":{\"Executor Run Time\":1}",
+            "\\u0022",
+            "]},",
+            "],");
+    private static final Set<String> FREE_TEXT =
+            Set.of("simpleString", "Stage Name", "App Name", "Host", "physicalPlanDescription", "Details");
 
     private final Random random;
     private final boolean shufflesKeys;
@@ -39,7 +64,9 @@ final class Scrambler {
     }
 
     private String text() {
-        return IntStream.range(0, random.nextInt(5)).mapToObj(unused -> PIECES.get(random.nextInt(PIECES.size()))).collect(Collectors.joining());
+        return IntStream.range(0, random.nextInt(5))
+                .mapToObj(unused -> PIECES.get(random.nextInt(PIECES.size())))
+                .collect(Collectors.joining());
     }
 
     private void disturb(JsonNode node) {
@@ -53,11 +80,19 @@ final class Scrambler {
             }
         }
         if (object.get("Accumulables") instanceof ArrayNode list) {
-            ObjectNode user = list.insertObject(random.nextInt(list.size() + 1)).put("ID", 999_999).put("Name", text()).put("Update", text());
+            ObjectNode user = list.insertObject(random.nextInt(list.size() + 1))
+                    .put("ID", 999_999)
+                    .put("Name", text())
+                    .put("Update", text());
             user.putArray("Value").add(text()).addArray().addObject().put(text(), -1.5e300);
         }
         if (random.nextInt(10) == 0) {
-            object.putObject("vendor " + text()).put("Event", text()).putNull("Stage ID").putArray(text()).add(true).addObject();
+            object.putObject("vendor " + text())
+                    .put("Event", text())
+                    .putNull("Stage ID")
+                    .putArray(text())
+                    .add(true)
+                    .addObject();
         }
     }
 
@@ -81,7 +116,10 @@ final class Scrambler {
             }
             space(out).append(']');
         } else if (node.isTextual() && !node.asText().matches("\\d+") && random.nextInt(50) == 0) {
-            out.append(node.asText().chars().mapToObj(unit -> "\\u%04x".formatted(unit)).collect(Collectors.joining("", "\"", "\"")));
+            out.append(node.asText()
+                    .chars()
+                    .mapToObj(unit -> "\\u%04x".formatted(unit))
+                    .collect(Collectors.joining("", "\"", "\"")));
         } else {
             out.append(node);
         }

@@ -23,12 +23,24 @@ final class Snapshot {
         run.jobs().forEach(job -> lines.add(job.toString()));
         for (Stage stage : run.stages()) {
             lines.add(Arrays.asList(
-                            stage.id(), stage.attempt(), stage.name(), stage.status(), stage.plannedTasks(), stage.submittedMs(),
-                            stage.completedMs(), stage.failure(), stage.operations(), stage.queryId(), stage.streamingBatch(),
-                            stage.settings(), new TreeMap<>(stage.accumulators().totals()), stage.digest())
+                            stage.id(),
+                            stage.attempt(),
+                            stage.name(),
+                            stage.status(),
+                            stage.plannedTasks(),
+                            stage.submittedMs(),
+                            stage.completedMs(),
+                            stage.failure(),
+                            stage.operations(),
+                            stage.queryId(),
+                            stage.streamingBatch(),
+                            stage.settings(),
+                            new TreeMap<>(stage.accumulators().totals()),
+                            stage.digest())
                     .toString());
             IntStream.range(0, stage.tasks().size())
-                    .mapToObj(row -> task(stage.tasks(), row) + new TreeMap<>(stage.accumulators().byTaskRow().getOrDefault(row, Map.of())))
+                    .mapToObj(row -> task(stage.tasks(), row)
+                            + new TreeMap<>(stage.accumulators().byTaskRow().getOrDefault(row, Map.of())))
                     .sorted()
                     .forEach(lines::add);
         }
@@ -41,14 +53,22 @@ final class Snapshot {
 
     static String task(Tasks tasks, int row) {
         return Arrays.asList(
-                        tasks.partition(row), tasks.launchMs(row), tasks.finishMs(row), tasks.placements().get(tasks.placement(row)),
-                        tasks.outcome(row), tasks.speculative(row), tasks.failure(row),
-                        Arrays.stream(Metric.values()).map(metric -> tasks.get(metric, row)).toList())
+                        tasks.partition(row),
+                        tasks.launchMs(row),
+                        tasks.finishMs(row),
+                        tasks.placements().get(tasks.placement(row)),
+                        tasks.outcome(row),
+                        tasks.speculative(row),
+                        tasks.failure(row),
+                        Arrays.stream(Metric.values())
+                                .map(metric -> tasks.get(metric, row))
+                                .toList())
                 .toString();
     }
 
     private static void addPlan(PlanNode node, String indent, List<String> lines) {
-        lines.add(indent + node.name() + " " + node.text() + new TreeMap<>(node.metadata()) + new TreeMap<>(node.metrics()));
+        lines.add(indent + node.name() + " " + node.text() + new TreeMap<>(node.metadata())
+                + new TreeMap<>(node.metrics()));
         node.children().forEach(child -> addPlan(child, indent + " ", lines));
     }
 }

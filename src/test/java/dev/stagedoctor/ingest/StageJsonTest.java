@@ -29,7 +29,8 @@ class StageJsonTest {
              "shuffleReadMetrics":{"readBytes":[10.0,7830.0]}}""";
 
     private static ObjectNode stageTen() throws IOException {
-        try (InputStream in = new GZIPInputStream(Files.newInputStream(Fixtures.FORMATS.resolve("nightly-04-10.json.gz")))) {
+        try (InputStream in =
+                new GZIPInputStream(Files.newInputStream(Fixtures.FORMATS.resolve("nightly-04-10.json.gz")))) {
             return (ObjectNode) TreeReader.JSON.readTree(in);
         }
     }
@@ -41,20 +42,31 @@ class StageJsonTest {
     }
 
     private static List<String> tasksOf(Stage stage) {
-        return IntStream.range(0, stage.tasks().size()).mapToObj(row -> Snapshot.task(stage.tasks(), row)).sorted().toList();
+        return IntStream.range(0, stage.tasks().size())
+                .mapToObj(row -> Snapshot.task(stage.tasks(), row))
+                .sorted()
+                .toList();
     }
 
     @Test
     void aStageWithDetailsHasTheTasksOfItsEventLog() throws IOException {
-        Stage logged = read(Fixtures.lines("nightly-04")).stages().stream().filter(stage -> stage.id() == 10).findFirst().orElseThrow();
+        Stage logged = read(Fixtures.lines("nightly-04")).stages().stream()
+                .filter(stage -> stage.id() == 10)
+                .findFirst()
+                .orElseThrow();
 
         for (String json : List.of(stageTen().toPrettyString(), "[" + stageTen() + "]")) {
             Stage stage = only(json);
             assertThat(tasksOf(stage)).isEqualTo(tasksOf(logged));
-            assertThat(stage).usingRecursiveComparison()
-                    .comparingOnlyFields("id", "attempt", "name", "status", "plannedTasks", "submittedMs", "completedMs")
+            assertThat(stage)
+                    .usingRecursiveComparison()
+                    .comparingOnlyFields(
+                            "id", "attempt", "name", "status", "plannedTasks", "submittedMs", "completedMs")
                     .isEqualTo(logged);
-            assertThat(stage.digest().executors().stream().mapToInt(Digest.ExecutorTotals::succeededTasks).sum()).isEqualTo(logged.plannedTasks());
+            assertThat(stage.digest().executors().stream()
+                            .mapToInt(Digest.ExecutorTotals::succeededTasks)
+                            .sum())
+                    .isEqualTo(logged.plannedTasks());
         }
     }
 
@@ -72,14 +84,19 @@ class StageJsonTest {
     @Test
     void summariesAreReadAloneAndInsideAStage() {
         Digest alone = only(SUMMARY).digest();
-        Digest inside = only("[{\"status\":\"SKIPPED\",\"stageId\":1,\"numTasks\":9},{\"stageId\":2,\"numTasks\":9,\"taskMetricsDistributions\":" + SUMMARY + "}]").digest();
+        Digest inside =
+                only("[{\"status\":\"SKIPPED\",\"stageId\":1,\"numTasks\":9},{\"stageId\":2,\"numTasks\":9,\"taskMetricsDistributions\":"
+                                + SUMMARY + "}]")
+                        .digest();
 
         assertThat(alone.shape()).isEqualTo(Digest.Shape.TASK_SUMMARY);
         assertThat(inside.shape()).isEqualTo(Digest.Shape.STAGE);
-        assertThat(alone.quantiles()).isEqualTo(inside.quantiles()).isEqualTo(Map.of(
-                Metric.RUN_TIME, Map.of(0.5, 600L, 1.0, 84000L),
-                Metric.CPU_TIME, Map.of(0.5, 2L, 1.0, 3000L),
-                Metric.SHUFFLE_READ_BYTES, Map.of(0.5, 10L, 1.0, 7830L)));
+        assertThat(alone.quantiles())
+                .isEqualTo(inside.quantiles())
+                .isEqualTo(Map.of(
+                        Metric.RUN_TIME, Map.of(0.5, 600L, 1.0, 84000L),
+                        Metric.CPU_TIME, Map.of(0.5, 2L, 1.0, 3000L),
+                        Metric.SHUFFLE_READ_BYTES, Map.of(0.5, 10L, 1.0, 7830L)));
     }
 
     @ParameterizedTest
@@ -93,24 +110,34 @@ class StageJsonTest {
     void statusAndMessageDecideTheOutcome(String status, String message, Outcome outcome) {
         String task = "{\"taskId\":1,\"executorId\":\"1\",\"status\":\"%s\",\"errorMessage\":\"%s\"}";
 
-        Tasks tasks = only("[" + task.formatted("RUNNING", "") + "," + task.formatted(status, message) + "]").tasks();
+        Tasks tasks = only("[" + task.formatted("RUNNING", "") + "," + task.formatted(status, message) + "]")
+                .tasks();
 
         assertThat(tasks.size()).isEqualTo(1);
         assertThat(tasks.outcome(0)).isEqualTo(outcome);
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"{\"tasks\":[%s,%s],\"stageId\":0}", "[%s,%s,]", "%s\n%s\n", "{\"application\":\"etl\",\"stages\":[{\"tasks\":[%s,%s]}]}"})
+    @ValueSource(
+            strings = {
+                "{\"tasks\":[%s,%s],\"stageId\":0}",
+                "[%s,%s,]",
+                "%s\n%s\n",
+                "{\"application\":\"etl\",\"stages\":[{\"tasks\":[%s,%s]}]}"
+            })
     void ourOwnTasksMayComeInAnyWrapping(String wrapping) {
         Stage stage = only(wrapping.formatted(
-                "{\"durationMs\":1200.4,\"executor\":1,\"host\":\"node-1\",\"bytes\":\"500\",\"rows\":7}", "{\"durationMs\":9e3,\"bytes\":null}"));
+                "{\"durationMs\":1200.4,\"executor\":1,\"host\":\"node-1\",\"bytes\":\"500\",\"rows\":7}",
+                "{\"durationMs\":9e3,\"bytes\":null}"));
 
         Tasks tasks = stage.tasks();
         assertThat(stage.plannedTasks()).isEqualTo(2);
         assertThat(stage.digest()).isNull();
         assertThat(tasks.placements().get(tasks.placement(0))).isEqualTo(new Tasks.Placement("1", "node-1"));
-        assertThat(List.of(tasks.get(Metric.RUN_TIME, 0), tasks.bytesRead(0), tasks.rowsRead(0))).containsExactly(1200L, 500L, 7L);
-        assertThat(List.of(tasks.get(Metric.RUN_TIME, 1), tasks.get(Metric.SHUFFLE_READ_BYTES, 1))).containsExactly(9000L, Tasks.ABSENT);
+        assertThat(List.of(tasks.get(Metric.RUN_TIME, 0), tasks.bytesRead(0), tasks.rowsRead(0)))
+                .containsExactly(1200L, 500L, 7L);
+        assertThat(List.of(tasks.get(Metric.RUN_TIME, 1), tasks.get(Metric.SHUFFLE_READ_BYTES, 1)))
+                .containsExactly(9000L, Tasks.ABSENT);
     }
 
     @ParameterizedTest

@@ -55,24 +55,43 @@ final class TreeReader {
     }
 
     private JsonNode find(String type, String pointer, JsonNode value) {
-        return all(type).filter(event -> event.at(pointer).asText().equals(value.asText())).findFirst().orElse(JSON.missingNode());
+        return all(type)
+                .filter(event -> event.at(pointer).asText().equals(value.asText()))
+                .findFirst()
+                .orElse(JSON.missingNode());
     }
 
     private Run run() {
         JsonNode start = first("ApplicationStart");
         Application application = new Application(
-                text(start.path("App ID")), text(start.path("App Attempt ID")), text(start.path("App Name")),
-                text(first("LogStart").path("Spark Version")), number(start.path("Timestamp")),
-                number(first("ApplicationEnd").path("Timestamp")), true, true);
-        Settings settings = Settings.NONE.with(strings(first("EnvironmentUpdate").path("Spark Properties")));
+                text(start.path("App ID")),
+                text(start.path("App Attempt ID")),
+                text(start.path("App Name")),
+                text(first("LogStart").path("Spark Version")),
+                number(start.path("Timestamp")),
+                number(first("ApplicationEnd").path("Timestamp")),
+                true,
+                true);
+        Settings settings =
+                Settings.NONE.with(strings(first("EnvironmentUpdate").path("Spark Properties")));
         Map<Long, Query> queries = new HashMap<>();
-        all("SQLExecutionStart").forEach(event -> queries.put(event.get("executionId").asLong(), query(event)));
+        all("SQLExecutionStart")
+                .forEach(event -> queries.put(event.get("executionId").asLong(), query(event)));
         return new Run(
                 application,
                 settings,
-                all("ExecutorAdded").map(this::executor).sorted(Comparator.comparingLong(Executor::addedMs).thenComparing(Executor::id)).toList(),
-                all("JobStart").map(this::job).sorted(Comparator.comparingInt(Job::id)).toList(),
-                all("StageSubmitted").map(event -> stage(event, settings)).sorted(Comparator.comparingInt(Stage::id).thenComparingInt(Stage::attempt)).toList(),
+                all("ExecutorAdded")
+                        .map(this::executor)
+                        .sorted(Comparator.comparingLong(Executor::addedMs).thenComparing(Executor::id))
+                        .toList(),
+                all("JobStart")
+                        .map(this::job)
+                        .sorted(Comparator.comparingInt(Job::id))
+                        .toList(),
+                all("StageSubmitted")
+                        .map(event -> stage(event, settings))
+                        .sorted(Comparator.comparingInt(Stage::id).thenComparingInt(Stage::attempt))
+                        .toList(),
                 queries,
                 List.of());
     }
@@ -81,58 +100,103 @@ final class TreeReader {
         JsonNode id = added.get("Executor ID");
         JsonNode removed = find("ExecutorRemoved", "/Executor ID", id);
         List<JsonNode> samples = Stream.concat(
-                        all("TaskEnd").filter(task -> task.at("/Task Info/Executor ID").equals(id)).map(task -> task.path("Task Executor Metrics")),
-                        all("StageExecutorMetrics").filter(event -> event.get("Executor ID").equals(id)).map(event -> event.path("Executor Metrics")))
+                        all("TaskEnd")
+                                .filter(task ->
+                                        task.at("/Task Info/Executor ID").equals(id))
+                                .map(task -> task.path("Task Executor Metrics")),
+                        all("StageExecutorMetrics")
+                                .filter(event -> event.get("Executor ID").equals(id))
+                                .map(event -> event.path("Executor Metrics")))
                 .toList();
         return new Executor(
-                id.asText(), added.at("/Executor Info/Host").asText(), added.at("/Executor Info/Total Cores").asInt(),
-                added.get("Timestamp").asLong(), number(removed.path("Timestamp")), text(removed.path("Removed Reason")),
+                id.asText(),
+                added.at("/Executor Info/Host").asText(),
+                added.at("/Executor Info/Total Cores").asInt(),
+                added.get("Timestamp").asLong(),
+                number(removed.path("Timestamp")),
+                text(removed.path("Removed Reason")),
                 peak(samples, sample -> sample.path("JVMHeapMemory").asLong()),
-                peak(samples, sample -> Stream.of("JVM", "Python", "Other").mapToLong(kind -> sample.path("ProcessTree" + kind + "RSSMemory").asLong()).sum()));
+                peak(
+                        samples,
+                        sample -> Stream.of("JVM", "Python", "Other")
+                                .mapToLong(kind -> sample.path("ProcessTree" + kind + "RSSMemory")
+                                        .asLong())
+                                .sum()));
     }
 
     private static Long peak(List<JsonNode> samples, ToLongFunction<JsonNode> figure) {
-        return samples.stream().map(figure::applyAsLong).filter(bytes -> bytes > 0).max(Long::compare).orElse(null);
+        return samples.stream()
+                .map(figure::applyAsLong)
+                .filter(bytes -> bytes > 0)
+                .max(Long::compare)
+                .orElse(null);
     }
 
     private Job job(JsonNode start) {
         JsonNode end = find("JobEnd", "/Job ID", start.get("Job ID"));
         return new Job(
-                start.get("Job ID").asInt(), start.get("Submission Time").asLong(), number(end.path("Completion Time")),
-                start.get("Stage IDs").valueStream().map(JsonNode::asInt).toList(), text(end.at("/Job Result/Exception/Message")));
+                start.get("Job ID").asInt(),
+                start.get("Submission Time").asLong(),
+                number(end.path("Completion Time")),
+                start.get("Stage IDs").valueStream().map(JsonNode::asInt).toList(),
+                text(end.at("/Job Result/Exception/Message")));
     }
 
     private static boolean sameAttempt(JsonNode one, JsonNode other) {
-        return one.get("Stage ID").equals(other.get("Stage ID")) && one.get("Stage Attempt ID").equals(other.get("Stage Attempt ID"));
+        return one.get("Stage ID").equals(other.get("Stage ID"))
+                && one.get("Stage Attempt ID").equals(other.get("Stage Attempt ID"));
     }
 
     private Stage stage(JsonNode submitted, Settings settings) {
-        JsonNode info = all("StageCompleted").map(event -> event.get("Stage Info"))
-                .filter(completed -> sameAttempt(completed, submitted.get("Stage Info"))).findFirst().orElseThrow();
+        JsonNode info = all("StageCompleted")
+                .map(event -> event.get("Stage Info"))
+                .filter(completed -> sameAttempt(completed, submitted.get("Stage Info")))
+                .findFirst()
+                .orElseThrow();
         List<JsonNode> ends = all("TaskEnd")
-                .filter(task -> sameAttempt(task, info) && !task.at("/Task End Reason/Reason").asText().equals("Resubmitted")).toList();
+                .filter(task -> sameAttempt(task, info)
+                        && !task.at("/Task End Reason/Reason").asText().equals("Resubmitted"))
+                .toList();
         Tasks tasks = new Tasks();
         ends.forEach(end -> tasks.add(task(end)));
         Map<Integer, Map<Long, Long>> suspects = new HashMap<>();
-        IntStream.range(0, tasks.size()).boxed()
+        IntStream.range(0, tasks.size())
+                .boxed()
                 .filter(row -> tasks.durationMs(row) >= Accumulators.SUSPECT_MS)
                 .sorted(Comparator.comparingLong(row -> -tasks.durationMs(row)))
                 .limit(Accumulators.SUSPECTS)
                 .forEach(row -> suspects.put(row, accumulables(ends.get(row).get("Task Info"), "Update")));
-        Map<Long, Long> totals = Stream.concat(Stream.of(accumulables(info, "Value")), ends.stream().map(end -> accumulables(end.get("Task Info"), "Update")))
-                .filter(values -> !values.isEmpty()).findFirst().orElse(Map.of());
+        Map<Long, Long> totals = Stream.concat(
+                        Stream.of(accumulables(info, "Value")),
+                        ends.stream().map(end -> accumulables(end.get("Task Info"), "Update")))
+                .filter(values -> !values.isEmpty())
+                .findFirst()
+                .orElse(Map.of());
         JsonNode properties = submitted.path("Properties");
         JsonNode query = find("SQLExecutionStart", "/executionId", properties.path("spark.sql.execution.id"));
-        List<String> operations = info.get("RDD Info").valueStream()
+        List<String> operations = info.get("RDD Info")
+                .valueStream()
                 .filter(rdd -> rdd.has("Scope"))
                 .sorted(Comparator.comparingInt(rdd -> rdd.get("RDD ID").asInt()))
-                .map(rdd -> tree(rdd.get("Scope").asText()).get("name").asText()).distinct().toList();
+                .map(rdd -> tree(rdd.get("Scope").asText()).get("name").asText())
+                .distinct()
+                .toList();
         return new Stage(
-                info.get("Stage ID").asInt(), info.get("Stage Attempt ID").asInt(), info.get("Stage Name").asText(),
-                info.has("Failure Reason") ? Stage.Status.FAILED : Stage.Status.COMPLETE, info.get("Number of Tasks").asInt(),
-                number(info.path("Submission Time")), number(info.path("Completion Time")), text(info.path("Failure Reason")), operations,
-                number(properties.path("spark.sql.execution.id")), number(properties.path("streaming.sql.batchId")),
-                settings.with(strings(query.path("modifiedConfigs"))).with(strings(properties)), tasks, new Accumulators(totals, suspects), null);
+                info.get("Stage ID").asInt(),
+                info.get("Stage Attempt ID").asInt(),
+                info.get("Stage Name").asText(),
+                info.has("Failure Reason") ? Stage.Status.FAILED : Stage.Status.COMPLETE,
+                info.get("Number of Tasks").asInt(),
+                number(info.path("Submission Time")),
+                number(info.path("Completion Time")),
+                text(info.path("Failure Reason")),
+                operations,
+                number(properties.path("spark.sql.execution.id")),
+                number(properties.path("streaming.sql.batchId")),
+                settings.with(strings(query.path("modifiedConfigs"))).with(strings(properties)),
+                tasks,
+                new Accumulators(totals, suspects),
+                null);
     }
 
     private static Tasks.Row task(JsonNode end) {
@@ -142,11 +206,18 @@ final class TreeReader {
         row.partition = info.get("Partition ID").asInt();
         row.launchMs = info.get("Launch Time").asLong();
         row.finishMs = info.get("Finish Time").asLong();
-        row.placement = new Tasks.Placement(info.get("Executor ID").asText(), info.get("Host").asText());
+        row.placement = new Tasks.Placement(
+                info.get("Executor ID").asText(), info.get("Host").asText());
         row.speculative = info.get("Speculative").asBoolean();
-        String message = Stream.of("Description", "Message", "Loss Reason", "Kill Reason").filter(reason::hasNonNull).findFirst()
-                .map(key -> text(reason.get(key))).orElse(null);
-        row.outcome = TaskEnding.outcome(reason.get("Reason").asText(), message, reason.path("Exit Caused By App").asBoolean(true));
+        String message = Stream.of("Description", "Message", "Loss Reason", "Kill Reason")
+                .filter(reason::hasNonNull)
+                .findFirst()
+                .map(key -> text(reason.get(key)))
+                .orElse(null);
+        row.outcome = TaskEnding.outcome(
+                reason.get("Reason").asText(),
+                message,
+                reason.path("Exit Caused By App").asBoolean(true));
         row.failure = reason.has("Class Name") ? reason.get("Class Name").asText() + ": " + message : message;
         if (end.has("Task Metrics")) {
             for (Metric metric : Metric.values()) {
@@ -166,10 +237,14 @@ final class TreeReader {
             case FETCH_WAIT_TIME -> shuffle.get("Fetch Wait Time").asLong();
             case INPUT_BYTES -> all.at("/Input Metrics/Bytes Read").asLong();
             case INPUT_ROWS -> all.at("/Input Metrics/Records Read").asLong();
-            case SHUFFLE_READ_BYTES -> shuffle.get("Remote Bytes Read").asLong() + shuffle.get("Local Bytes Read").asLong();
+            case SHUFFLE_READ_BYTES ->
+                shuffle.get("Remote Bytes Read").asLong()
+                        + shuffle.get("Local Bytes Read").asLong();
             case SHUFFLE_READ_ROWS -> shuffle.get("Total Records Read").asLong();
-            case SHUFFLE_WRITE_BYTES -> all.at("/Shuffle Write Metrics/Shuffle Bytes Written").asLong();
-            case SHUFFLE_WRITE_ROWS -> all.at("/Shuffle Write Metrics/Shuffle Records Written").asLong();
+            case SHUFFLE_WRITE_BYTES ->
+                all.at("/Shuffle Write Metrics/Shuffle Bytes Written").asLong();
+            case SHUFFLE_WRITE_ROWS ->
+                all.at("/Shuffle Write Metrics/Shuffle Records Written").asLong();
             case OUTPUT_BYTES -> all.at("/Output Metrics/Bytes Written").asLong();
             case OUTPUT_ROWS -> all.at("/Output Metrics/Records Written").asLong();
             case MEMORY_SPILL_BYTES -> all.get("Memory Bytes Spilled").asLong();
@@ -181,7 +256,8 @@ final class TreeReader {
     private static Map<Long, Long> accumulables(JsonNode owner, String key) {
         Map<Long, Long> values = new HashMap<>();
         for (JsonNode entry : owner.path("Accumulables")) {
-            if (SqlMetric.named(entry.path("Name").asText()) != null && entry.path(key).asText().matches("\\d+")) {
+            if (SqlMetric.named(entry.path("Name").asText()) != null
+                    && entry.path(key).asText().matches("\\d+")) {
                 values.put(entry.get("ID").asLong(), entry.get(key).asLong());
             }
         }
@@ -190,12 +266,17 @@ final class TreeReader {
 
     private Query query(JsonNode start) {
         JsonNode id = start.get("executionId");
-        JsonNode last = all("SQLAdaptiveExecutionUpdate").filter(update -> update.get("executionId").equals(id)).reduce(start, (earlier, later) -> later);
+        JsonNode last = all("SQLAdaptiveExecutionUpdate")
+                .filter(update -> update.get("executionId").equals(id))
+                .reduce(start, (earlier, later) -> later);
         Map<Long, List<Long>> driverMetrics = new HashMap<>();
-        all("DriverAccumUpdates").filter(update -> update.get("executionId").equals(id))
+        all("DriverAccumUpdates")
+                .filter(update -> update.get("executionId").equals(id))
                 .flatMap(update -> update.get("accumUpdates").valueStream())
                 .filter(pair -> pair.get(1).asLong() >= 0)
-                .forEach(pair -> driverMetrics.computeIfAbsent(pair.get(0).asLong(), unused -> new ArrayList<>()).add(pair.get(1).asLong()));
+                .forEach(pair -> driverMetrics
+                        .computeIfAbsent(pair.get(0).asLong(), unused -> new ArrayList<>())
+                        .add(pair.get(1).asLong()));
         return new Query(id.asLong(), plan(last.get("sparkPlanInfo")), driverMetrics);
     }
 
@@ -203,10 +284,16 @@ final class TreeReader {
         Map<String, String> metadata = strings(node.path("metadata"));
         metadata.keySet().retainAll(List.of("ReadSchema", "Location", "Format"));
         Map<SqlMetric, Long> metrics = new HashMap<>();
-        node.get("metrics").forEach(metric -> metrics.put(SqlMetric.named(metric.get("name").asText()), metric.get("accumulatorId").asLong()));
+        node.get("metrics")
+                .forEach(metric -> metrics.put(
+                        SqlMetric.named(metric.get("name").asText()),
+                        metric.get("accumulatorId").asLong()));
         metrics.remove(null);
         return new PlanNode(
-                node.get("nodeName").asText(), node.get("simpleString").asText(), metadata, metrics,
+                node.get("nodeName").asText(),
+                node.get("simpleString").asText(),
+                metadata,
+                metrics,
                 node.get("children").valueStream().map(TreeReader::plan).toList());
     }
 
@@ -217,7 +304,9 @@ final class TreeReader {
     }
 
     private static String text(JsonNode value) {
-        return value.isTextual() ? value.asText().substring(0, Math.min(value.asText().length(), TaskEnding.FAILURE_CHARS)) : null;
+        return value.isTextual()
+                ? value.asText().substring(0, Math.min(value.asText().length(), TaskEnding.FAILURE_CHARS))
+                : null;
     }
 
     private static Long number(JsonNode value) {

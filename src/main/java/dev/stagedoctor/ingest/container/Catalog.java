@@ -54,7 +54,10 @@ public final class Catalog implements AutoCloseable {
     /** Checksums from Hadoop, resource forks from macOS, and the empty marker of a rolling log. */
     private static boolean isLitter(Input input) {
         String name = input.fileName();
-        return name.startsWith("._") || name.equals(".DS_Store") || name.endsWith(".crc") || name.startsWith("appstatus_")
+        return name.startsWith("._")
+                || name.equals(".DS_Store")
+                || name.endsWith(".crc")
+                || name.startsWith("appstatus_")
                 || input.name().contains("__MACOSX");
     }
 
@@ -62,9 +65,13 @@ public final class Catalog implements AutoCloseable {
         if (!content.kind().isArchive()) {
             files.computeIfAbsent(content.kind(), unused -> new ArrayList<>()).add(input);
         } else if (depth == DEEPEST_ARCHIVE) {
-            throw new BadInputException("NESTING_TOO_DEEP", "The input holds archives more than " + DEEPEST_ARCHIVE + " deep. Unpack it first.");
+            throw new BadInputException(
+                    "NESTING_TOO_DEEP",
+                    "The input holds archives more than " + DEEPEST_ARCHIVE + " deep. Unpack it first.");
         } else {
-            addAll(content.kind() == Kind.TAR ? tars.entries(content) : Zips.entries(seekable(input, content), limits), depth + 1);
+            addAll(
+                    content.kind() == Kind.TAR ? tars.entries(content) : Zips.entries(seekable(input, content), limits),
+                    depth + 1);
         }
     }
 
@@ -72,7 +79,9 @@ public final class Catalog implements AutoCloseable {
         if (content.isPlain() && input.opener() instanceof Slice slice) {
             return slice.fromStart();
         }
-        return content.isPlain() && input.size() != Input.UNKNOWN_SIZE && input.opener() instanceof Input.LocalFile local
+        return content.isPlain()
+                        && input.size() != Input.UNKNOWN_SIZE
+                        && input.opener() instanceof Input.LocalFile local
                 ? spool.view(local.path())
                 : spool.copy(content);
     }
@@ -98,7 +107,8 @@ public final class Catalog implements AutoCloseable {
     }
 
     static BadInputException damagedArchive(String format) {
-        return new BadInputException("DAMAGED_INPUT", "The " + format + " archive is cut or damaged. Download or pack it again.");
+        return new BadInputException(
+                "DAMAGED_INPUT", "The " + format + " archive is cut or damaged. Download or pack it again.");
     }
 
     @Override

@@ -62,7 +62,11 @@ enum Codec {
                 in.skipNBytes(3);
                 yield in;
             }
-            case UTF_16_MARK -> ReaderInputStream.builder().setReader(new InputStreamReader(in, UTF_16)).setCharset(UTF_8).get();
+            case UTF_16_MARK ->
+                ReaderInputStream.builder()
+                        .setReader(new InputStreamReader(in, UTF_16))
+                        .setCharset(UTF_8)
+                        .get();
         };
     }
 }

@@ -60,7 +60,9 @@ public final class Content extends InputStream {
     private void unwrap() {
         for (Codec codec = nextCodec(); codec != null; codec = nextCodec()) {
             if (layers.size() > MOST_CODECS) {
-                throw new BadInputException("NESTING_TOO_DEEP", "The input is compressed more than " + MOST_CODECS + " times over. Unpack it first.");
+                throw new BadInputException(
+                        "NESTING_TOO_DEEP",
+                        "The input is compressed more than " + MOST_CODECS + " times over. Unpack it first.");
             }
             try {
                 push(codec.decode(top));

@@ -22,8 +22,10 @@ public final class Folders {
         if (!Files.isDirectory(path)) {
             return List.of(Input.of(path));
         }
-        try (Stream<Path> found = Files.find(path, Integer.MAX_VALUE, (file, traits) -> traits.isRegularFile(), FileVisitOption.FOLLOW_LINKS)) {
-            List<Path> files = found.limit(limits.archiveEntries() + 1L).sorted().toList();
+        try (Stream<Path> found = Files.find(
+                path, Integer.MAX_VALUE, (file, traits) -> traits.isRegularFile(), FileVisitOption.FOLLOW_LINKS)) {
+            List<Path> files =
+                    found.limit(limits.archiveEntries() + 1L).sorted().toList();
             limits.checkEntries(files.size());
             return files.stream().map(Input::of).toList();
         } catch (IOException e) {

@@ -25,13 +25,15 @@ public enum Kind {
     TEXT("looks like plain text"),
     BINARY("is binary data of an unknown kind");
 
-    public static final String ACCEPTED = "Send a Spark event log (plain, zstd, lz4, lzf, snappy or gzip; or a zip or tar of"
-            + " one, such as the History Server's download), stage JSON from Spark's REST API, or a JSON list of tasks.";
+    public static final String ACCEPTED =
+            "Send a Spark event log (plain, zstd, lz4, lzf, snappy or gzip; or a zip or tar of"
+                    + " one, such as the History Server's download), stage JSON from Spark's REST API, or a JSON list of tasks.";
 
     private static final int TAR_MAGIC_AT = 257;
     private static final int SHORT_HEAD = 4096;
     private static final Pattern EVENT = Pattern.compile("\"Event\"\\s*+:\\s*+\"");
-    private static final Pattern SPARK_EVENT = Pattern.compile("(?m)^\\{\"Event\": ?\"(SparkListener|org\\.apache\\.spark)");
+    private static final Pattern SPARK_EVENT =
+            Pattern.compile("(?m)^\\{\"Event\": ?\"(SparkListener|org\\.apache\\.spark)");
 
     private final String description;
 
@@ -73,7 +75,9 @@ public enum Kind {
         }
         Kind guess = guess(head, text.substring(0, Math.min(text.length(), SHORT_HEAD)), isJson);
         // A log whose first line is cut or damaged shows in its later ones.
-        return guess != FORM && SPARK_EVENT.matcher(text).find() ? EVENT_LOG : guess == OTHER_JSON ? ofJson(text) : guess;
+        return guess != FORM && SPARK_EVENT.matcher(text).find()
+                ? EVENT_LOG
+                : guess == OTHER_JSON ? ofJson(text) : guess;
     }
 
     private static Kind ofJson(String text) {
@@ -87,7 +91,9 @@ public enum Kind {
         if (start.startsWith("--") && finds("(?i)content-disposition:", start)) {
             return FORM;
         }
-        if (finds("(?m)^\\[?\\d{2,4}[/-]\\d\\d[/-]\\d\\d[ T]\\d\\d:\\d\\d:\\d\\d.{0,80}\\b(INFO|WARN|ERROR)\\b|^\\{\"ts\":.{0,60}\"level\":", start)) {
+        if (finds(
+                "(?m)^\\[?\\d{2,4}[/-]\\d\\d[/-]\\d\\d[ T]\\d\\d:\\d\\d:\\d\\d.{0,80}\\b(INFO|WARN|ERROR)\\b|^\\{\"ts\":.{0,60}\"level\":",
+                start)) {
             return DRIVER_LOG;
         }
         if (isJson) {
@@ -96,7 +102,10 @@ public enum Kind {
         if (start.startsWith("<")) {
             return WEB_PAGE;
         }
-        if (start.startsWith("BZh") || start.startsWith("Rar!") || Magic.at(head, 0, "fd377a585a") || Magic.at(head, 0, "377abcaf")) {
+        if (start.startsWith("BZh")
+                || start.startsWith("Rar!")
+                || Magic.at(head, 0, "fd377a585a")
+                || Magic.at(head, 0, "377abcaf")) {
             return OTHER_PACKING;
         }
         if (start.startsWith("PAR1")) {

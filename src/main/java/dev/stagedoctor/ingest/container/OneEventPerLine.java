@@ -20,7 +20,8 @@ final class OneEventPerLine extends FilterInputStream {
     }
 
     static boolean isNeededFor(byte[] head) {
-        return RESHAPED.matcher(new String(head, 0, Math.min(head.length, 1024), ISO_8859_1)).lookingAt();
+        return RESHAPED.matcher(new String(head, 0, Math.min(head.length, 1024), ISO_8859_1))
+                .lookingAt();
     }
 
     @Override

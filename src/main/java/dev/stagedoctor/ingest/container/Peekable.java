@@ -98,7 +98,8 @@ final class Peekable extends InputStream {
     }
 
     /** What the source threw. To readers, the stream just ends there. */
-    @Nullable Exception failure() {
+    @Nullable
+    Exception failure() {
         return failure;
     }
 

@@ -68,7 +68,8 @@ final class Spool implements AutoCloseable {
     private FileChannel temporary() {
         if (temporary == null) {
             try {
-                temporary = FileChannel.open(Files.createTempFile("stagedoctor-", ".spool"), READ, WRITE, DELETE_ON_CLOSE);
+                temporary =
+                        FileChannel.open(Files.createTempFile("stagedoctor-", ".spool"), READ, WRITE, DELETE_ON_CLOSE);
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }

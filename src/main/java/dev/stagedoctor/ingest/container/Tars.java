@@ -56,7 +56,8 @@ final class Tars {
                 limits.checkUnpacked(declaredBytes);
                 if (entry.isFile() && !entry.isSymbolicLink() && !entry.isLink()) {
                     String name = entry.getName();
-                    files.add(new Input(name.substring(Math.max(0, name.length() - LONGEST_NAME)), entry.getRealSize(), keep(tar)));
+                    files.add(new Input(
+                            name.substring(Math.max(0, name.length() - LONGEST_NAME)), entry.getRealSize(), keep(tar)));
                 }
             }
         } catch (IOException | IllegalArgumentException e) {
@@ -77,7 +78,8 @@ final class Tars {
 
     private Input.Opener keep(InputStream file) throws IOException {
         long start = spool.size();
-        try (OutputStream out = new ZstdOutputStreamNoFinalizer(new ToSpool(), RecyclingBufferPool.INSTANCE, QUICK_ZSTD_LEVEL)) {
+        try (OutputStream out =
+                new ZstdOutputStreamNoFinalizer(new ToSpool(), RecyclingBufferPool.INSTANCE, QUICK_ZSTD_LEVEL)) {
             for (int count = file.read(buffer); count >= 0; count = file.read(buffer)) {
                 out.write(buffer, 0, count);
             }

@@ -32,7 +32,10 @@ final class Zips {
         archive.watch(bytes -> limits.checkEntries((int) ((bytes - SEARCH_BYTES) / DIRECTORY_BYTES_PER_ENTRY)));
         ZipFile zip;
         try {
-            zip = ZipFile.builder().setSeekableByteChannel(archive).setIgnoreLocalFileHeader(true).get();
+            zip = ZipFile.builder()
+                    .setSeekableByteChannel(archive)
+                    .setIgnoreLocalFileHeader(true)
+                    .get();
         } catch (IOException | IllegalArgumentException e) {
             throw Catalog.damagedArchive("zip");
         }
@@ -50,7 +53,8 @@ final class Zips {
     private static InputStream open(ZipFile zip, ZipArchiveEntry entry) {
         if (entry.getGeneralPurposeBit().usesEncryption() || !METHODS.contains(entry.getMethod())) {
             throw new BadInputException(
-                    "DAMAGED_INPUT", "The zip is encrypted, or packed by an unusual method. Unpack it, and send the log inside.");
+                    "DAMAGED_INPUT",
+                    "The zip is encrypted, or packed by an unusual method. Unpack it, and send the log inside.");
         }
         try {
             return new ProxyInputStream(zip.getInputStream(entry)) {

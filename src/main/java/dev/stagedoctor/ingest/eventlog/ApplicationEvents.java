@@ -88,7 +88,8 @@ final class ApplicationEvents {
             public boolean beginsLogAfter(History history) {
                 ApplicationHistory application = history.application;
                 return application.started
-                        && !(Objects.equals(application.id, event.id) && Objects.equals(application.attemptId, event.attemptId));
+                        && !(Objects.equals(application.id, event.id)
+                                && Objects.equals(application.attemptId, event.attemptId));
             }
         };
     }

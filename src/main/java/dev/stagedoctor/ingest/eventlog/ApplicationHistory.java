@@ -6,11 +6,21 @@ import org.jspecify.annotations.Nullable;
 
 /** What the log has said so far about the application itself. */
 final class ApplicationHistory {
-    @Nullable String id;
-    @Nullable String attemptId;
-    @Nullable String name;
-    @Nullable String sparkVersion;
-    @Nullable String contextId;
+    @Nullable
+    String id;
+
+    @Nullable
+    String attemptId;
+
+    @Nullable
+    String name;
+
+    @Nullable
+    String sparkVersion;
+
+    @Nullable
+    String contextId;
+
     long rolloverNumber = Json.ABSENT;
     long startMs = Json.ABSENT;
     long endMs = Json.ABSENT;
@@ -21,7 +31,8 @@ final class ApplicationHistory {
     Properties environment = Properties.NONE;
 
     LogHead head() {
-        return new LogHead(id == null ? environment.applicationId() : id, attemptId, startMs, contextId, rolloverNumber);
+        return new LogHead(
+                id == null ? environment.applicationId() : id, attemptId, startMs, contextId, rolloverNumber);
     }
 
     Application toApplication(boolean gapless) {

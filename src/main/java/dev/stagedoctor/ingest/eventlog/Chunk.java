@@ -7,7 +7,7 @@ import java.util.Arrays;
 /** A reusable buffer of whole lines. */
 final class Chunk {
     /** How much is read at a time: little enough to be parsed while it is still in the core's cache. */
-    static final int STEP = 192 << 10;
+    static final int STEP = 384 << 10;
 
     private final MemoryBudget.Lease memory;
     private byte[] bytes = {};

@@ -77,7 +77,8 @@ public final class EventLogReader implements AutoCloseable {
         }
         String where = "after line " + file.linesDone + file.suffix;
         if (content.ending() == Content.Ending.DAMAGED || (content.ending() == Content.Ending.CUT && !isLast)) {
-            addGap(new Warning("DAMAGED_FILE", "The compressed data is damaged " + where + ". The rest of that file is missing."));
+            addGap(new Warning(
+                    "DAMAGED_FILE", "The compressed data is damaged " + where + ". The rest of that file is missing."));
         } else if (content.ending() == Content.Ending.CUT && !endsInMidLine) {
             history.gaps.cutAtEnd("The log ends in the middle of compressed data, " + where + ".");
         }
@@ -88,20 +89,24 @@ public final class EventLogReader implements AutoCloseable {
         history.gaps.add(gap);
     }
 
-    /** @param notes warnings about the choice of this log */
+    /** Gives the run, with these notes on the choice of its log among its warnings. */
     public Run finish(List<Warning> notes) {
         if (events == 0) {
             throw notEvents();
         }
         List<Warning> allNotes = new ArrayList<>(notes);
-        List<LogHead> heads = histories.stream().map(each -> each.application.head()).toList();
-        return histories.get(Attempts.choose(heads, options.attemptId(), allNotes)).toRun(allNotes);
+        List<LogHead> heads =
+                histories.stream().map(each -> each.application.head()).toList();
+        return histories
+                .get(Attempts.choose(heads, options.attemptId(), allNotes))
+                .toRun(allNotes);
     }
 
     private BadInputException notEvents() {
         return new BadInputException(
                 "DAMAGED_INPUT",
-                "The input starts like a Spark event log, but " + (events == 0 ? "holds no whole event about a run" : "most of its lines are not events")
+                "The input starts like a Spark event log, but "
+                        + (events == 0 ? "holds no whole event about a run" : "most of its lines are not events")
                         + ". Send the file as Spark wrote it.");
     }
 

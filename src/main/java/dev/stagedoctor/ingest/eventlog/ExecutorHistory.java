@@ -43,7 +43,12 @@ final class ExecutorHistory {
             return Optional.empty();
         }
         return Optional.of(new Executor(
-                id, host, cores, addedMs, Times.orNull(removedMs), removalReason,
+                id,
+                host,
+                cores,
+                addedMs,
+                Times.orNull(removedMs),
+                removalReason,
                 peaks.heap() > 0 ? peaks.heap() : null,
                 peaks.resident() > 0 ? peaks.resident() : null));
     }

@@ -54,13 +54,16 @@ final class Gaps {
         if (!incomplete.isEmpty()) {
             add(new Warning(
                     "DROPPED_EVENTS",
-                    "Events are missing for " + (incomplete.size() == 1 ? "stage " : "stages ") + Wording.list(incomplete) + "." + why));
+                    "Events are missing for " + (incomplete.size() == 1 ? "stage " : "stages ")
+                            + Wording.list(incomplete) + "." + why));
         } else if (jobsWithoutStart > 0) {
-            add(new Warning("DROPPED_EVENTS", "The start of " + Wording.count(jobsWithoutStart, "job") + " is missing." + why));
+            add(new Warning(
+                    "DROPPED_EVENTS", "The start of " + Wording.count(jobsWithoutStart, "job") + " is missing." + why));
         }
     }
 
-    private static SortedSet<Integer> stagesLackingEvents(Collection<JobHistory> jobs, Collection<StageHistory> stages) {
+    private static SortedSet<Integer> stagesLackingEvents(
+            Collection<JobHistory> jobs, Collection<StageHistory> stages) {
         // A task of an earlier attempt can finish a partition for a later one, so all attempts count together.
         Map<Integer, Integer> successes = new HashMap<>();
         stages.forEach(stage -> successes.merge(stage.id, stage.successes(), Integer::sum));
@@ -74,7 +77,8 @@ final class Gaps {
         }
         for (JobHistory job : jobs) {
             // A job's own stage has the highest id. Those before it may still be running for another job.
-            StageHistory last = lastAttempts.get(job.stageIds.stream().max(Integer::compare).orElse(-1));
+            StageHistory last =
+                    lastAttempts.get(job.stageIds.stream().max(Integer::compare).orElse(-1));
             if (job.ended && job.failure == null && last != null && last.attempt == 0 && !last.isCompleted()) {
                 incomplete.add(last.id);
             }
@@ -86,7 +90,8 @@ final class Gaps {
         List<Warning> warnings = new ArrayList<>();
         if (damagedLines > 0) {
             String others = damagedLines == 1 ? "" : " and " + Wording.count(damagedLines - 1, "more line");
-            warnings.add(new Warning("DAMAGED_LINE", "Could not read " + firstDamage + others + ". The events there are missing."));
+            warnings.add(new Warning(
+                    "DAMAGED_LINE", "Could not read " + firstDamage + others + ". The events there are missing."));
         }
         warnings.addAll(found);
         if (cutTail != null) {

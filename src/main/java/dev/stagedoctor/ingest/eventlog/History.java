@@ -88,10 +88,17 @@ final class History {
                 .flatMap(executor -> executor.toExecutor().stream())
                 .sorted(Comparator.comparingLong(Executor::addedMs).thenComparing(Executor::id))
                 .toList();
-        List<Job> allJobs = jobs.values().stream().flatMap(job -> job.toJob().stream()).toList();
+        List<Job> allJobs =
+                jobs.values().stream().flatMap(job -> job.toJob().stream()).toList();
         Settings settings = Settings.NONE.with(application.environment.settings());
         return new Run(
-                application.toApplication(gaps.isEmpty()), settings, announced, allJobs, toStages(settings), parsedQueries, List.copyOf(warnings));
+                application.toApplication(gaps.isEmpty()),
+                settings,
+                announced,
+                allJobs,
+                toStages(settings),
+                parsedQueries,
+                List.copyOf(warnings));
     }
 
     private Map<Long, Query> toQueries() {

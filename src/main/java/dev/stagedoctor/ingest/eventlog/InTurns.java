@@ -36,7 +36,7 @@ final class InTurns {
     private void runAll(List<? extends Worker> workers, Runnable between) {
         loop(workers.get(0), () -> {
             between.run();
-            // Only now, because most parts of a rolling log and all stubs fit one piece.
+            // Only now, because many parts of a rolling log fit one piece.
             if (handedIn == 2 && helpers.isEmpty()) {
                 workers.stream().skip(1).forEach(this::startHelper);
             }

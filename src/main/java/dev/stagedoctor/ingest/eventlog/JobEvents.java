@@ -63,7 +63,8 @@ final class JobEvents {
             job.submittedMs = event.timeMs;
             job.stageIds = List.copyOf(event.stageIds);
             job.properties = event.properties;
-            history.footprint.addBytes(24L * event.stageIds.size() + 16L * event.properties.settings().size());
+            history.footprint.addBytes(24L * event.stageIds.size()
+                    + 16L * event.properties.settings().size());
             history.saw(event.timeMs);
         };
     }

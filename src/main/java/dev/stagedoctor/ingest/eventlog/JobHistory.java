@@ -15,7 +15,9 @@ final class JobHistory {
     long completedMs = Json.ABSENT;
     List<Integer> stageIds = List.of();
     Properties properties = Properties.NONE;
-    @Nullable String failure;
+
+    @Nullable
+    String failure;
 
     JobHistory(int id) {
         this.id = id;

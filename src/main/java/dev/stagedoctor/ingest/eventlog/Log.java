@@ -22,7 +22,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record Log(List<Input> files, List<Warning> gaps) {
     private static final Warning COMPACTED = new Warning(
-            "COMPACTED", "The History Server compacted this log, which drops the events of jobs that had finished by then.");
+            "COMPACTED",
+            "The History Server compacted this log, which drops the events of jobs that had finished by then.");
     private static final Pattern YARN_ATTEMPT = Pattern.compile("(application_\\d+_\\d+)_(\\d+)");
 
     /** Of several files with one number, the last is the one to read. */
@@ -36,8 +37,9 @@ public record Log(List<Input> files, List<Warning> gaps) {
     }
 
     /** Sorts files into logs, and picks one as {@link Attempts#choose} does. */
-    public static Log choose(List<Input> files, Function<Input, LogHead> readHead, @Nullable String attempt, List<Warning> notes) {
-        Map<Input, LogHead> known = new IdentityHashMap<>();
+    public static Log choose(
+            List<Input> files, Function<Input, LogHead> readHead, @Nullable String attempt, List<Warning> notes) {
+        IdentityHashMap<Input, LogHead> known = new IdentityHashMap<>();
         Function<Input, LogHead> heads = file -> known.computeIfAbsent(file, readHead);
         Map<String, List<LogFile>> byLog = new LinkedHashMap<>();
         for (Input input : files) {
@@ -50,7 +52,8 @@ public record Log(List<Input> files, List<Warning> gaps) {
                 .toList();
         int chosen = logs.size() == 1
                 ? 0
-                : Attempts.choose(logs.stream().map(log -> identify(log.get(0), heads)).toList(), attempt, notes);
+                : Attempts.choose(
+                        logs.stream().map(log -> identify(log.get(0), heads)).toList(), attempt, notes);
         return of(logs.get(chosen));
     }
 
@@ -59,7 +62,9 @@ public record Log(List<Input> files, List<Warning> gaps) {
         for (LogFile file : files.stream().sorted(ORDER).toList()) {
             if (file.isCompacted()) {
                 kept.clear();
-            } else if (!kept.isEmpty() && file.number() >= 0 && kept.get(kept.size() - 1).number() == file.number()) {
+            } else if (!kept.isEmpty()
+                    && file.number() >= 0
+                    && kept.get(kept.size() - 1).number() == file.number()) {
                 kept.remove(kept.size() - 1);
             }
             kept.add(file);
@@ -83,11 +88,14 @@ public record Log(List<Input> files, List<Warning> gaps) {
         if (first.nameOfLog() == null) {
             throw new BadInputException(
                     "UNKNOWN_PART",
-                    "The file " + Wording.label(first.input().fileName()) + " does not say which application it belongs to."
+                    "The file " + Wording.label(first.input().fileName())
+                            + " does not say which application it belongs to."
                             + " Send it alone, or send the parts of a log under the names that Spark gave them.");
         }
         Matcher yarn = YARN_ATTEMPT.matcher(first.nameOfLog());
-        return yarn.matches() ? new LogHead(yarn.group(1), yarn.group(2), -1, null, -1) : new LogHead(first.nameOfLog(), null, -1, null, -1);
+        return yarn.matches()
+                ? new LogHead(yarn.group(1), yarn.group(2), -1, null, -1)
+                : new LogHead(first.nameOfLog(), null, -1, null, -1);
     }
 
     private static Log of(List<LogFile> files) {
@@ -102,7 +110,9 @@ public record Log(List<Input> files, List<Warning> gaps) {
         }
         if (!missing.isEmpty()) {
             gaps.add(new Warning(
-                    "MISSING_PART", "Part " + Wording.list(missing) + " of the log is missing, with its events. Send all of the log's files."));
+                    "MISSING_PART",
+                    "Part " + Wording.list(missing)
+                            + " of the log is missing, with its events. Send all of the log's files."));
         }
         return new Log(files.stream().map(LogFile::input).toList(), gaps);
     }

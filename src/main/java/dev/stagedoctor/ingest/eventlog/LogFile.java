@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
  * @param number its place among them; negative where the files are not numbered
  * @param nameOfLog the application id and attempt that a rolling log has in its file names
  */
-record LogFile(Input input, String log, long number, @Nullable String nameOfLog) {
+record LogFile(
+        Input input, String log, long number, @Nullable String nameOfLog) {
     private static final Pattern ROLLING =
             Pattern.compile("events_(\\d{1,18})_(.+?)(?:\\.(?:zstd|zst|lz4|lzf|snappy|gz|compact|inprogress))*");
     private static final Pattern DATABRICKS = Pattern.compile("eventlog(?:-\\d{4}-[\\d-]+)?(?:\\.gz)?");
@@ -22,14 +23,20 @@ record LogFile(Input input, String log, long number, @Nullable String nameOfLog)
     static LogFile of(Input input, int position, Function<Input, LogHead> heads) {
         Matcher rolling = ROLLING.matcher(input.fileName());
         if (rolling.matches()) {
-            return new LogFile(input, "rolling " + rolling.group(2), Long.parseLong(rolling.group(1)), rolling.group(2));
+            return new LogFile(
+                    input, "rolling " + rolling.group(2), Long.parseLong(rolling.group(1)), rolling.group(2));
         }
         LogHead head = heads.apply(input);
         if (head.contextId() != null) {
             return new LogFile(input, "context " + head.contextId(), head.rolloverNumber(), null);
         }
-        String folder = input.name().substring(0, input.name().length() - input.fileName().length());
-        return new LogFile(input, DATABRICKS.matcher(input.fileName()).matches() ? "folder " + folder : "file " + position, -1, null);
+        String folder = input.name()
+                .substring(0, input.name().length() - input.fileName().length());
+        return new LogFile(
+                input,
+                DATABRICKS.matcher(input.fileName()).matches() ? "folder " + folder : "file " + position,
+                -1,
+                null);
     }
 
     static boolean isCompacted(Input input) {

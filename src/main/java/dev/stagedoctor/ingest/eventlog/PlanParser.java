@@ -59,14 +59,19 @@ final class PlanParser {
         footprint.addText(text);
         footprint.addObjects(metrics.isEmpty() ? 1 : 3 + metrics.size() / 4);
         return new PlanNode(
-                Objects.requireNonNullElse(name, ""), Objects.requireNonNullElse(text, ""), metadata, metrics, List.copyOf(children));
+                Objects.requireNonNullElse(name, ""),
+                Objects.requireNonNullElse(text, ""),
+                metadata,
+                metrics,
+                List.copyOf(children));
     }
 
     private Map<String, String> readMetadata() {
         Map<String, String> metadata = new HashMap<>();
         for (String key = json.firstKey(); key != null; key = json.nextKey()) {
             switch (key) {
-                case "ReadSchema", "Location", "Format" -> metadata.put(key, Objects.requireNonNullElse(json.text(Json.LONGEST_TEXT), ""));
+                case "ReadSchema", "Location", "Format" ->
+                    metadata.put(key, Objects.requireNonNullElse(json.text(Json.LONGEST_TEXT), ""));
                 default -> json.skip();
             }
         }

@@ -54,6 +54,8 @@ final class QueryEvents {
     static Event driverMetrics(Json json) {
         QueryEvents event = new QueryEvents(json);
         Span updates = event.driverMetrics;
-        return updates == null ? Event.IGNORED : history -> history.query(event.id).reported(updates);
+        return updates == null
+                ? Event.IGNORED
+                : history -> history.query(event.id).reported(updates);
     }
 }

@@ -33,8 +33,9 @@ final class QueryHistory {
 
     void planned(Span newPlan, boolean isAdaptiveUpdate) {
         if (isAdaptiveUpdate || !wasUpdated) {
-            footprint.addBytes(newPlan.length() - (unparsedPlan == null ? 0 : unparsedPlan.length()));
-            unparsedPlan = newPlan.copy();
+            int held = unparsedPlan == null ? 0 : unparsedPlan.bytes().length;
+            unparsedPlan = newPlan.copyOver(unparsedPlan);
+            footprint.addBytes(unparsedPlan.bytes().length - held);
             wasUpdated = isAdaptiveUpdate;
         }
     }
@@ -46,7 +47,7 @@ final class QueryHistory {
             try {
                 plan = plans.parse(last);
             } finally {
-                footprint.addBytes(-last.length());
+                footprint.addBytes(-last.bytes().length);
             }
         }
     }

@@ -56,7 +56,8 @@ final class StageHistory {
     }
 
     /** Absent where the stage's submission was lost, or had none. */
-    @Nullable Properties properties() {
+    @Nullable
+    Properties properties() {
         return properties;
     }
 
@@ -82,10 +83,24 @@ final class StageHistory {
     }
 
     Stage toStage(Properties inForce, Settings settings) {
-        Stage.Status status = !completed ? Stage.Status.UNFINISHED : info.failure == null ? Stage.Status.COMPLETE : Stage.Status.FAILED;
+        Stage.Status status = !completed
+                ? Stage.Status.UNFINISHED
+                : info.failure == null ? Stage.Status.COMPLETE : Stage.Status.FAILED;
         return new Stage(
-                id, attempt, info.name, status, info.plannedTasks, Times.orNull(submittedMs), Times.orNull(info.completedMs),
-                info.failure, info.operations, inForce.queryId(), inForce.streamingBatch(), settings, tasks,
-                suspects.toAccumulators(info.totals), null);
+                id,
+                attempt,
+                info.name,
+                status,
+                info.plannedTasks,
+                Times.orNull(submittedMs),
+                Times.orNull(info.completedMs),
+                info.failure,
+                info.operations,
+                inForce.queryId(),
+                inForce.streamingBatch(),
+                settings,
+                tasks,
+                suspects.toAccumulators(info.totals),
+                null);
     }
 }

@@ -9,12 +9,22 @@ import org.jspecify.annotations.Nullable;
 final class StageInfo {
     int id = -1;
     int attempt;
-    @Nullable String name;
-    @Nullable Integer plannedTasks;
+
+    @Nullable
+    String name;
+
+    @Nullable
+    Integer plannedTasks;
+
     long submittedMs = Json.ABSENT;
     long completedMs = Json.ABSENT;
-    @Nullable String failure;
+
+    @Nullable
+    String failure;
+
     List<String> operations = List.of();
     Map<Long, Long> totals = Map.of();
-    @Nullable Properties properties;
+
+    @Nullable
+    Properties properties;
 }

@@ -81,7 +81,10 @@ final class StageParser {
 
     private @Nullable String scopeName(@Nullable String scope) {
         try {
-            return scope != null && scopes.moveTo(Span.of(scope.getBytes(UTF_8))).seek("name") ? scopes.name() : null;
+            return scope != null
+                            && scopes.moveTo(Span.of(scope.getBytes(UTF_8))).seek("name")
+                    ? scopes.name()
+                    : null;
         } catch (DamagedJson e) {
             // Only the label is lost, as where the scope was longer than what is kept of it.
             return null;

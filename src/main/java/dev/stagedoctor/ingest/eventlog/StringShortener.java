@@ -16,7 +16,8 @@ final class StringShortener {
         for (int at = done; at < end; at++) {
             byte next = bytes[at];
             if (!state.isEscaping()) {
-                // An escape goes or stays whole. The last byte stays, as the rest of the line may not pass through here.
+                // An escape goes or stays whole. The last byte stays, as the rest of the line may not pass through
+                // here.
                 isDropping = keptOfString > Json.LONGEST_TEXT_BYTES && at < end - 1;
             }
             if (!state.accept(next)) {

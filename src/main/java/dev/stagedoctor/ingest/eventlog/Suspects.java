@@ -17,7 +17,9 @@ final class Suspects {
         /** Of two that are equally long, the later gives way. */
         @Override
         public int compareTo(Suspect other) {
-            return durationMs == other.durationMs ? Integer.compare(other.row, row) : Long.compare(durationMs, other.durationMs);
+            return durationMs == other.durationMs
+                    ? Integer.compare(other.row, row)
+                    : Long.compare(durationMs, other.durationMs);
         }
 
         long bytes() {

@@ -17,8 +17,15 @@ final class TaskEnd implements Event {
 
     /** Spark 1 leaves out the block of a task that read or wrote nothing of that kind. */
     private static final Metric[] ZERO_WHERE_LEFT_OUT = {
-        Metric.FETCH_WAIT_TIME, Metric.INPUT_BYTES, Metric.INPUT_ROWS, Metric.SHUFFLE_READ_BYTES, Metric.SHUFFLE_READ_ROWS,
-        Metric.SHUFFLE_WRITE_BYTES, Metric.SHUFFLE_WRITE_ROWS, Metric.OUTPUT_BYTES, Metric.OUTPUT_ROWS
+        Metric.FETCH_WAIT_TIME,
+        Metric.INPUT_BYTES,
+        Metric.INPUT_ROWS,
+        Metric.SHUFFLE_READ_BYTES,
+        Metric.SHUFFLE_READ_ROWS,
+        Metric.SHUFFLE_WRITE_BYTES,
+        Metric.SHUFFLE_WRITE_ROWS,
+        Metric.OUTPUT_BYTES,
+        Metric.OUTPUT_ROWS
     };
 
     private final Tasks.Row row = new Tasks.Row();
@@ -57,7 +64,8 @@ final class TaskEnd implements Event {
             switch (key) {
                 case "Reason" -> reason = json.name();
                 case "Class Name" -> className = json.name();
-                case "Description", "Message", "Loss Reason", "Kill Reason" -> message = json.text(TaskEnding.FAILURE_CHARS);
+                case "Description", "Message", "Loss Reason", "Kill Reason" ->
+                    message = json.text(TaskEnding.FAILURE_CHARS);
                 case "Exit Caused By App" -> blamesApplication = json.flag();
                 default -> json.skip();
             }
@@ -89,7 +97,8 @@ final class TaskEnd implements Event {
             }
         }
         row.partition = TaskEnding.partition(partition, index);
-        row.placement = new Tasks.Placement(Objects.requireNonNullElse(executor, ""), Objects.requireNonNullElse(host, ""));
+        row.placement =
+                new Tasks.Placement(Objects.requireNonNullElse(executor, ""), Objects.requireNonNullElse(host, ""));
     }
 
     private void readMetrics(Json json) {

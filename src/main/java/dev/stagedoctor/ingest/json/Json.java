@@ -118,7 +118,9 @@ public final class Json {
             throw new DamagedJson();
         }
         at++;
-        return end - start > Symbols.LONGEST ? Strings.decode(bytes, start, end, LONGEST_NAME) : symbols.key(bytes, start, end);
+        return end - start > Symbols.LONGEST
+                ? Strings.decode(bytes, start, end, LONGEST_NAME)
+                : symbols.key(bytes, start, end);
     }
 
     /** A short string that is likely to recur. */
@@ -129,7 +131,9 @@ public final class Json {
         int start = at + 1;
         int end = Scan.closingQuote(bytes, start);
         at = end + 1;
-        return end - start > Symbols.LONGEST ? Strings.decode(bytes, start, end, LONGEST_NAME) : symbols.text(bytes, start, end);
+        return end - start > Symbols.LONGEST
+                ? Strings.decode(bytes, start, end, LONGEST_NAME)
+                : symbols.text(bytes, start, end);
     }
 
     /** The start of a string, or a number or boolean as it is written. */

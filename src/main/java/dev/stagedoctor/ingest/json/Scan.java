@@ -16,7 +16,7 @@ public final class Scan {
 
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final long EACH_BYTE = 0x0101010101010101L;
-    private static final long HIGH_BITS = EACH_BYTE * 0x80;
+    private static final long HIGH_BITS = EACH_BYTE << 7;
     private static final long LOW_BITS = EACH_BYTE * 0x7F;
     private static final long QUOTES = EACH_BYTE * '"';
     private static final long LINE_FEEDS = EACH_BYTE * '\n';
@@ -99,13 +99,20 @@ public final class Scan {
     /** Like {@link #afterContainer} for an array, and quicker where it holds many objects, as it ignores braces. */
     static int afterArray(byte[] bytes, int from, Limits limits) {
         int first = nextSquareBracket(bytes, from + 1);
-        return bytes[first] == ']' && isFollowedByKey(bytes, first) ? first + 1 : afterBalanced(bytes, from, LOW_BITS, limits);
+        return bytes[first] == ']' && isFollowedByKey(bytes, first)
+                ? first + 1
+                : afterBalanced(bytes, from, LOW_BITS, limits);
     }
 
     /** It also stops at a line feed, and may at a backslash or outside ASCII. Most of a large log passes through here. */
     private static int nextSquareBracket(byte[] bytes, int from) {
         int at = from;
-        while (((roughStops(word(bytes, at + 24)) | roughStops(word(bytes, at + 16)) | roughStops(word(bytes, at + 8)) | roughStops(word(bytes, at))) & HIGH_BITS) == 0) {
+        while (((roughStops(word(bytes, at + 24))
+                                | roughStops(word(bytes, at + 16))
+                                | roughStops(word(bytes, at + 8))
+                                | roughStops(word(bytes, at)))
+                        & HIGH_BITS)
+                == 0) {
             at += 4 * Long.BYTES;
         }
         while ((roughStops(word(bytes, at)) & HIGH_BITS) == 0) {
@@ -116,7 +123,8 @@ public final class Scan {
 
     /** Right up to the first high bit that it sets: only a byte that sets its own can carry into the next. */
     private static long roughStops(long word) {
-        return (word - EACH_BYTE * ('\n' + 1)) | ((word + EACH_BYTE * (0x80 - '[')) & ~(word + EACH_BYTE * (0x7F - ']')));
+        return (word - EACH_BYTE * ('\n' + 1))
+                | ((word + EACH_BYTE * (0x80 - '[')) & ~(word + EACH_BYTE * (0x7F - ']')));
     }
 
     /**

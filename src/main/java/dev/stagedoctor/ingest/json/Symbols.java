@@ -24,7 +24,8 @@ final class Symbols {
     }
 
     /** The key at this position, if it is one that followed the last key before. */
-    @Nullable Symbol guessKey(byte[] line, int at) {
+    @Nullable
+    Symbol guessKey(byte[] line, int at) {
         Symbol last = slots[lastKey];
         int slot = last.follower;
         if (!slots[slot].isKeyAt(line, at)) {
@@ -74,7 +75,8 @@ final class Symbols {
             slots[slot ^ 1] = slots[slot];
         }
         // Interned, so that a switch matches it by identity.
-        slots[slot] = new Symbol(bytes, Strings.decode(bytes, 0, bytes.length, LONGEST).intern());
+        slots[slot] = new Symbol(
+                bytes, Strings.decode(bytes, 0, bytes.length, LONGEST).intern());
         return slot;
     }
 }

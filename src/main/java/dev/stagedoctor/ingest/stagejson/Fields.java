@@ -37,11 +37,13 @@ final class Fields {
         return values.containsKey(key);
     }
 
-    @Nullable Fields object(String key) {
+    @Nullable
+    Fields object(String key) {
         return values.get(key) instanceof Fields inner ? inner : null;
     }
 
-    @Nullable String text(String key) {
+    @Nullable
+    String text(String key) {
         Object value = values.get(key);
         return value instanceof String || value instanceof Number || value instanceof Boolean ? value.toString() : null;
     }
@@ -51,7 +53,9 @@ final class Fields {
     }
 
     List<Double> numbers(String key) {
-        return values.get(key) instanceof List<?> list ? list.stream().map(Double.class::cast).toList() : List.of();
+        return values.get(key) instanceof List<?> list
+                ? list.stream().map(Double.class::cast).toList()
+                : List.of();
     }
 
     /** A figure from Spark, which marks one that it lacks as negative. */
@@ -95,16 +99,20 @@ final class Fields {
     }
 
     /** Spark writes times as {@code 2024-01-01T00:00:00.000GMT}. */
-    @Nullable Long time(String key) {
+    @Nullable
+    Long time(String key) {
         String text = text(key);
         try {
-            return text == null ? null : Instant.parse(text.strip().replace("GMT", "Z")).toEpochMilli();
+            return text == null
+                    ? null
+                    : Instant.parse(text.strip().replace("GMT", "Z")).toEpochMilli();
         } catch (DateTimeException | ArithmeticException e) {
             throw error("needs a time such as 2024-01-01T00:00:00.000GMT for " + key);
         }
     }
 
     BadInputException error(String fault) {
-        return new BadInputException("BAD_JSON", "The object at line " + line + ", column " + column + " " + fault + ".");
+        return new BadInputException(
+                "BAD_JSON", "The object at line " + line + ", column " + column + " " + fault + ".");
     }
 }

@@ -69,7 +69,10 @@ final class FieldsParser {
             return json.getBooleanValue();
         }
         if (token == JsonToken.VALUE_STRING) {
-            return new String(json.getTextCharacters(), json.getTextOffset(), Math.min(json.getTextLength(), TaskEnding.FAILURE_CHARS));
+            return new String(
+                    json.getTextCharacters(),
+                    json.getTextOffset(),
+                    Math.min(json.getTextLength(), TaskEnding.FAILURE_CHARS));
         }
         double number = json.getDoubleValue();
         if (number == Math.rint(number) && Math.abs(number) < Long.MAX_VALUE) {
@@ -82,7 +85,8 @@ final class FieldsParser {
         List<Double> numbers = new ArrayList<>();
         while (json.nextToken() != JsonToken.END_ARRAY) {
             if (json.currentToken().isScalarValue() && numbers.size() < MOST_QUANTILES) {
-                numbers.add(json.currentToken() == JsonToken.VALUE_NULL ? Double.NaN : json.getValueAsDouble(Double.NaN));
+                numbers.add(
+                        json.currentToken() == JsonToken.VALUE_NULL ? Double.NaN : json.getValueAsDouble(Double.NaN));
             }
             json.skipChildren();
         }

@@ -29,7 +29,8 @@ record MetricNames(Metric metric, String group, List<String> inTask, String inDi
             same(Metric.OUTPUT_BYTES, "outputMetrics", "bytesWritten"),
             same(Metric.OUTPUT_ROWS, "outputMetrics", "recordsWritten"),
             same(Metric.FETCH_WAIT_TIME, SHUFFLE_READ, "fetchWaitTime"),
-            new MetricNames(Metric.SHUFFLE_READ_BYTES, SHUFFLE_READ, List.of("remoteBytesRead", "localBytesRead"), "readBytes"),
+            new MetricNames(
+                    Metric.SHUFFLE_READ_BYTES, SHUFFLE_READ, List.of("remoteBytesRead", "localBytesRead"), "readBytes"),
             new MetricNames(Metric.SHUFFLE_READ_ROWS, SHUFFLE_READ, List.of("recordsRead"), "readRecords"),
             new MetricNames(Metric.SHUFFLE_WRITE_BYTES, SHUFFLE_WRITE, List.of("bytesWritten"), "writeBytes"),
             new MetricNames(Metric.SHUFFLE_WRITE_ROWS, SHUFFLE_WRITE, List.of("recordsWritten"), "writeRecords"));
@@ -38,7 +39,8 @@ record MetricNames(Metric metric, String group, List<String> inTask, String inDi
         return new MetricNames(metric, group, List.of(key), key);
     }
 
-    @Nullable Fields holderIn(Fields metrics) {
+    @Nullable
+    Fields holderIn(Fields metrics) {
         return group.isEmpty() ? metrics : metrics.object(group);
     }
 

@@ -32,7 +32,8 @@ final class PlainTask {
         METRICS.forEach((key, metric) -> row.metrics[metric.ordinal()] = task.nonNegative(key));
         row.partition = task.integer("partition", position);
         String host = Objects.requireNonNullElse(task.text("host"), "").strip();
-        row.placement = new Tasks.Placement(Objects.requireNonNullElse(task.text("executor"), host).strip(), host);
+        row.placement = new Tasks.Placement(
+                Objects.requireNonNullElse(task.text("executor"), host).strip(), host);
         row.outcome = task.flag("failed") ? Outcome.EXCEPTION : Outcome.SUCCESS;
         row.launchMs = task.nonNegative("startMs");
         row.finishMs = row.launchMs < 0 ? Tasks.ABSENT : row.launchMs + durationMs;

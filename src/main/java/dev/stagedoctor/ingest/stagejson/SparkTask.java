@@ -16,7 +16,8 @@ final class SparkTask {
 
     /** Absent for a task that has not ended. */
     static Tasks.@Nullable Row toRow(Fields task) {
-        String status = Objects.requireNonNullElse(task.text("status"), task.has("errorMessage") ? "FAILED" : "SUCCESS");
+        String status =
+                Objects.requireNonNullElse(task.text("status"), task.has("errorMessage") ? "FAILED" : "SUCCESS");
         Tasks.Row row = new Tasks.Row();
         row.failure = task.text("errorMessage");
         switch (status) {
@@ -29,7 +30,8 @@ final class SparkTask {
         }
         row.partition = TaskEnding.partition(task.amount("partitionId"), task.amount("index"));
         row.placement = new Tasks.Placement(
-                Objects.requireNonNullElse(task.text("executorId"), ""), Objects.requireNonNullElse(task.text("host"), ""));
+                Objects.requireNonNullElse(task.text("executorId"), ""),
+                Objects.requireNonNullElse(task.text("host"), ""));
         row.speculative = task.flag("speculative");
         Long launchMs = task.time("launchTime");
         if (launchMs != null && launchMs > 0) {

@@ -68,7 +68,22 @@ final class StageDraft {
     }
 
     private Stage bare(int id, int attempt, Stage.Status status, @Nullable Integer planned, @Nullable Digest digest) {
-        return new Stage(id, attempt, null, status, planned, null, null, null, List.of(), null, null, Settings.NONE, tasks, Accumulators.NONE, digest);
+        return new Stage(
+                id,
+                attempt,
+                null,
+                status,
+                planned,
+                null,
+                null,
+                null,
+                List.of(),
+                null,
+                null,
+                Settings.NONE,
+                tasks,
+                Accumulators.NONE,
+                digest);
     }
 
     /** Empty for a stage that never ran. */
@@ -99,7 +114,12 @@ final class StageDraft {
                 Settings.NONE,
                 tasks,
                 Accumulators.NONE,
-                isSpark ? new Digest(Digest.Shape.STAGE, distributions == null ? Map.of() : quantiles(distributions), List.copyOf(executors)) : null));
+                isSpark
+                        ? new Digest(
+                                Digest.Shape.STAGE,
+                                distributions == null ? Map.of() : quantiles(distributions),
+                                List.copyOf(executors))
+                        : null));
     }
 
     private static Stage.Status statusOf(String status) {

@@ -48,7 +48,10 @@ public final class StageJsonReader {
         this.footprint = footprint;
         factory = JsonFactory.builder()
                 .disable(StreamReadFeature.AUTO_CLOSE_SOURCE)
-                .enable(JsonReadFeature.ALLOW_TRAILING_COMMA, JsonReadFeature.ALLOW_JAVA_COMMENTS, JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+                .enable(
+                        JsonReadFeature.ALLOW_TRAILING_COMMA,
+                        JsonReadFeature.ALLOW_JAVA_COMMENTS,
+                        JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
                 .streamReadConstraints(StreamReadConstraints.builder()
                         .maxNestingDepth(limits.nesting())
                         .maxStringLength(LONGEST_STRING)
@@ -80,17 +83,34 @@ public final class StageJsonReader {
                 ? "ends too early"
                 : cause instanceof StreamConstraintsException ? "has too long a value" : "is not valid";
         return new BadInputException(
-                "BAD_JSON", "The JSON " + fault + " at line " + at.getLineNr() + ", column " + at.getColumnNr() + ". Fetch or write it again.");
+                "BAD_JSON",
+                "The JSON " + fault + " at line " + at.getLineNr() + ", column " + at.getColumnNr()
+                        + ". Fetch or write it again.");
     }
 
     public Run finish(List<Warning> notes) {
         if (!sawStage) {
             throw new BadInputException("EMPTY_INPUT", "The JSON holds no stage or task. " + Kind.ACCEPTED);
         }
-        Long startMs = stages.values().stream().map(Stage::submittedMs).filter(Objects::nonNull).min(Long::compare).orElse(null);
-        Long endMs = stages.values().stream().map(Stage::completedMs).filter(Objects::nonNull).max(Long::compare).orElse(null);
+        Long startMs = stages.values().stream()
+                .map(Stage::submittedMs)
+                .filter(Objects::nonNull)
+                .min(Long::compare)
+                .orElse(null);
+        Long endMs = stages.values().stream()
+                .map(Stage::completedMs)
+                .filter(Objects::nonNull)
+                .max(Long::compare)
+                .orElse(null);
         Application application = new Application(null, null, applicationName, null, startMs, endMs, false, false);
-        return new Run(application, Settings.NONE, List.of(), List.of(), List.copyOf(stages.values()), Map.of(), List.copyOf(notes));
+        return new Run(
+                application,
+                Settings.NONE,
+                List.of(),
+                List.of(),
+                List.copyOf(stages.values()),
+                Map.of(),
+                List.copyOf(notes));
     }
 
     private void add(Stage stage) {
@@ -98,7 +118,8 @@ public final class StageJsonReader {
         if (stages.put(new Key(stage.id(), stage.attempt()), stage) != null) {
             throw new BadInputException(
                     "BAD_JSON",
-                    "The input describes stage " + stage.id() + ", attempt " + stage.attempt() + " twice. A taskList or taskSummary"
+                    "The input describes stage " + stage.id() + ", attempt " + stage.attempt()
+                            + " twice. A taskList or taskSummary"
                             + " counts as stage 0, so send those one at a time, and the stages of one application only.");
         }
     }
@@ -140,7 +161,8 @@ public final class StageJsonReader {
             if (item.has("quantiles")) {
                 footprint.addStage();
                 add(draft.toSummaryStage(item));
-            } else if (item.has("tasks") || (item.has("stageId") && (item.has("numTasks") || item.has("numCompleteTasks")))) {
+            } else if (item.has("tasks")
+                    || (item.has("stageId") && (item.has("numTasks") || item.has("numCompleteTasks")))) {
                 sawStage = true;
                 footprint.addStage();
                 draft.toStage(item).ifPresent(StageJsonReader.this::add);
@@ -148,7 +170,8 @@ public final class StageJsonReader {
                 Key key = new Key(item.integer("stageId", 0), item.integer("attemptId", 0));
                 bareTasks.computeIfAbsent(key, unused -> newBareStage()).addTask(item);
             } else {
-                throw item.error("is not a stage (with tasks or numTasks), a task (with durationMs or taskMetrics) or a taskSummary");
+                throw item.error(
+                        "is not a stage (with tasks or numTasks), a task (with durationMs or taskMetrics) or a taskSummary");
             }
         }
 
@@ -183,7 +206,9 @@ public final class StageJsonReader {
             if (json.currentToken() != JsonToken.START_OBJECT) {
                 JsonLocation at = json.currentTokenLocation();
                 throw new BadInputException(
-                        "BAD_JSON", "A stage or task object was expected at line " + at.getLineNr() + ", column " + at.getColumnNr() + ".");
+                        "BAD_JSON",
+                        "A stage or task object was expected at line " + at.getLineNr() + ", column " + at.getColumnNr()
+                                + ".");
             }
         }
     }
