@@ -4,12 +4,16 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 
+/** How long the tokens of the user "hurried" last. */
+export const SHORT_LIFE_SECONDS = 4;
+
 const CLIENT = "stagedoctor";
 const USERS = {
   writer: { team: "red", groups: ["stagedoctor-write"] },
   reader: { team: "red", groups: [] },
   stranger: { team: "blue", groups: [] },
   teamless: {},
+  hurried: { team: "red", groups: [] },
 };
 
 export async function startProvider() {
@@ -20,7 +24,14 @@ export async function startProvider() {
 
   function token(user) {
     const now = Math.floor(Date.now() / 1000);
-    const claims = { iss: issuer, aud: CLIENT, sub: user, iat: now, exp: now + 300, ...USERS[user] };
+    const claims = {
+      iss: issuer,
+      aud: CLIENT,
+      sub: user,
+      iat: now,
+      exp: now + (user === "hurried" ? SHORT_LIFE_SECONDS : 300),
+      ...USERS[user],
+    };
     const signed = [{ alg: "RS256", kid: "only" }, claims]
       .map((part) => Buffer.from(JSON.stringify(part)).toString("base64url"))
       .join(".");
@@ -38,7 +49,8 @@ export async function startProvider() {
 
   server.on("request", async (request, response) => {
     const { pathname, searchParams } = new URL(request.url, issuer);
-    const user = new URLSearchParams(await text(request)).get("code");
+    const form = new URLSearchParams(await text(request));
+    const user = form.get("code") ?? form.get("refresh_token");
     const answer = {
       "/.well-known/openid-configuration": () => ({
         issuer,
@@ -48,7 +60,7 @@ export async function startProvider() {
       }),
       "/keys": () => ({ keys: [{ ...publicKey.export({ format: "jwk" }), kid: "only" }] }),
       "/authorize": () => userLinks(searchParams),
-      "/token": () => ({ id_token: token(user), access_token: token(user), token_type: "Bearer", expires_in: 300 }),
+      "/token": () => ({ id_token: token(user), access_token: token(user), refresh_token: user, token_type: "Bearer" }),
     }[pathname]?.();
     const page = typeof answer === "string";
     response.writeHead(answer ? 200 : 404, { "Content-Type": page ? "text/html" : "application/json" });
@@ -62,6 +74,8 @@ export async function startProvider() {
       QUARKUS_OIDC_CLIENT_ID: CLIENT,
       QUARKUS_OIDC_CREDENTIALS_SECRET: "a-secret-that-only-this-mock-provider-knows",
       QUARKUS_OIDC_APPLICATION_TYPE: "hybrid",
+      QUARKUS_OIDC_TOKEN_REFRESH_EXPIRED: "true",
+      QUARKUS_OIDC_AUTHENTICATION_SESSION_AGE_EXTENSION: "12h",
     },
     stop: () => server.close(),
   };

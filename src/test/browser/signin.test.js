@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+import { SHORT_LIFE_SECONDS } from "./provider.js";
 import { logPath, READ_KEY, WRITE_KEY } from "./service.js";
 import { chartSeries, click, heading, service, visit } from "./world.js";
 
@@ -51,6 +53,15 @@ test("an OIDC user with the write role uploads", () =>
     await page.waitForLoadState();
     await page.locator("#files").setInputFiles(logPath("codec-zstd.zstd"));
     await heading(page, /Data skew/);
+  }));
+
+test("an OIDC session outlives its first token", () =>
+  visit(ANONYMOUS, async (page) => {
+    await signInAs(page, "hurried", "/");
+    await page.getByText("Team red").waitFor();
+    await sleep(1000 * (SHORT_LIFE_SECONDS + 1));
+    await page.reload();
+    await page.getByText("Team red").waitFor();
   }));
 
 test("an OIDC user of another team does not see the report", () =>

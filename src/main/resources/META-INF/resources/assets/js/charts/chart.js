@@ -8,11 +8,10 @@ const Chart = /** @type {{ Chart: typeof import("chart.js").Chart }} */ (/** @ty
 export const DAY_MS = 86_400_000;
 
 const TICKS = 7;
-/** @type {[number, string][]} */
 const TIME_UNITS = [
-  [3_600_000, "h"],
-  [60_000, "min"],
-  [1000, "s"],
+  { fromStepMs: 3_600_000, unitMs: 3_600_000, unit: "h" },
+  { fromStepMs: 60_000, unitMs: 60_000, unit: "min" },
+  { fromStepMs: 100, unitMs: 1000, unit: "s" },
 ];
 const TIME_STEPS_MS = [1, 2, 5, 10, 20, 50, 100, 200, 500].concat(
   [1, 2, 5, 10, 20, 30, 60, 120, 300, 600, 1200, 1800, 3600, 7200, 21_600, 43_200].map((seconds) => 1000 * seconds),
@@ -78,7 +77,7 @@ export function timeAxis(mostMs, min = 0) {
  * @param {number} stepMs
  */
 function tickTime(ms, stepMs) {
-  const [unitMs, unit] = TIME_UNITS.find(([each]) => stepMs >= each) ?? [1, "ms"];
+  const { unitMs, unit } = TIME_UNITS.find(({ fromStepMs }) => stepMs >= fromStepMs) ?? { unitMs: 1, unit: "ms" };
   // Zoomed in late in a long run, a clock reads better than thousands of seconds.
   return ms / unitMs < 1000 ? `${ms / unitMs} ${unit}` : clock(ms);
 }

@@ -40,7 +40,7 @@ export function drawTaskTimeline(canvas, executors) {
           borderColor: placed.map((task) => (task.succeeded ? card : red)),
           borderWidth: placed.map((task) => (!task.succeeded ? 1.5 : task.durationMs > endMs / 100 ? 1 : 0)),
           borderSkipped: false,
-          barThickness: Math.min(24, (0.8 * pixels) / bands.length / lanes),
+          barThickness: Math.min(48, (0.8 * pixels) / bands.length / lanes),
           grouped: false,
         };
       }),
