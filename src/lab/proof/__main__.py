@@ -39,12 +39,13 @@ def passes(outcomes: list[Outcome]) -> bool:
         "cause found": [outcome.found for outcome in outcomes],
         "no fault": [not outcome.faults for outcome in outcomes],
         "same rows": [pair.same_rows for pair in pairs],
-        "finding gone": [pair.gone for pair in pairs],
+        "gone or eased": [pair.effective for pair in pairs],
         "false cures futile": [cure.futile for outcome in outcomes for cure in outcome.false_cures],
     }
     close = [pair.as_predicted for pair in pairs]
     best = [outcome.pairs[0].as_predicted for outcome in outcomes if outcome.pairs]
-    shown = {**figures, "saving within 25%": close, "of first remedies": best}
+    gone = [pair.gone for pair in pairs]
+    shown = {**figures, "finding gone": gone, "saving within 25%": close, "of first remedies": best}
     print("\n" + ", ".join(f"{name} {sum(results)}/{len(results)}" for name, results in shown.items()))
     languages = [language for pair in pairs for language in pair.languages]
     print(

@@ -153,6 +153,11 @@ SIZES = [
         ("trips",), bucketed, step_input=bucketed,
         settings={"spark.master": "local[2]", "spark.sql.files.maxPartitionBytes": "4m"},
     ),
+    WriteScenario(
+        "small-files-adaptive", "SMALL_FILES", "the same with AQE on",
+        ("trips",), bucketed, step_input=bucketed,
+        settings={**AQE, "spark.master": "local[2]", "spark.sql.files.maxPartitionBytes": "4m"},
+    ),
 ]  # fmt: skip
 
 CLUSTER = [

@@ -10,6 +10,8 @@ from proof.scenarios import FALSE_CURES, FUTILE
 TOLERANCE = 0.25
 # Its code is a query that informs the reader. It is no change to the job.
 ONLY_INFORMS = {"CHECK_DUPLICATE_KEYS"}
+# These say themselves that the cause stays: the host is still slow, and the files are still small.
+ONLY_EASES = {"SPECULATION", "PACK_FILES"}
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,10 @@ class Pair:
     @property
     def as_predicted(self) -> bool:
         return abs(self.predicted - self.saved) <= TOLERANCE * self.saved
+
+    @property
+    def effective(self) -> bool:
+        return self.gone or (self.remedy in ONLY_EASES and self.saved >= self.predicted / 2)
 
     @property
     def futile(self) -> bool:

@@ -105,7 +105,7 @@ final class AqeSkewJoin {
         }
         long advisory = situation.settings().bytes(Changes.ADVISORY_SIZE, 1, Changes.DEFAULT_ADVISORY_SIZE);
         if (advisory > piece * 2) {
-            changes.lowerSize(Changes.ADVISORY_SIZE, piece, Changes.DEFAULT_ADVISORY_SIZE);
+            changes.lowerPartitionSize(piece);
             reasons.add("pieces of the advisory size, " + Units.bytes(advisory) + ", are too coarse for it");
         }
     }

@@ -14,6 +14,9 @@ final class Changes {
     static final String ADAPTIVE = "spark.sql.adaptive.enabled";
     static final String ADVISORY_SIZE = "spark.sql.adaptive.advisoryPartitionSizeInBytes";
     static final long DEFAULT_ADVISORY_SIZE = 64 * Units.MB;
+    static final String COALESCE = "spark.sql.adaptive.coalescePartitions.enabled";
+
+    private static final String MIN_SIZE = "spark.sql.adaptive.coalescePartitions.minPartitionSize";
 
     private final Circumstances circumstances;
     private final Settings settings;
@@ -53,6 +56,14 @@ final class Changes {
 
     Changes lowerSize(String key, long wanted, long sparkDefault) {
         return settings.bytes(key, 1, sparkDefault) <= wanted ? this : set(key, size(wanted, false));
+    }
+
+    /** Aims AQE at partitions of this size. It merges any that are under its minimum, whatever it aims at. */
+    Changes lowerPartitionSize(long wanted) {
+        lowerSize(ADVISORY_SIZE, wanted, DEFAULT_ADVISORY_SIZE);
+        return circumstances.since(3, 2) && settings.flag(COALESCE, true)
+                ? lowerSize(MIN_SIZE, Math.max(1, wanted / 2), Units.MB)
+                : this;
     }
 
     boolean isEmpty() {

@@ -39,7 +39,7 @@ final class ExecutorRemedies {
                 "SPECULATION",
                 wasOff ? "Turn on speculation" : "Let speculation start sooner",
                 "The slow tasks have ordinary input, so a copy on another host finishes first. This trims the end of each"
-                        + " stage, whichever machine is slow next time. Tasks may run twice, so they must not write to"
+                        + " stage, whichever machine is slow next time, but the machine stays slow. Tasks may run twice, so they must not write to"
                         + " outside systems that cannot take a repeat.",
                 "The stage page lists speculative tasks, and originals killed because another attempt succeeded.");
     }

@@ -85,8 +85,9 @@ final class FileRemedies {
         Script script = new Script().note("output_df is what the job writes. Write result in its place.");
         String sql;
         if (rebalance) {
-            script.let("result", "output_df", "hint(\"rebalance\", " + Sql.each(columns, Script::text, ", ") + ")");
             sql = "SELECT /*+ REBALANCE(" + Sql.identifiers(columns) + ") */ * FROM your_output";
+            // DataFrame.hint takes columns only from Spark 4.
+            script.line("output_df.createOrReplaceTempView(\"your_output\")").query(sql);
         } else if (columns.isEmpty()) {
             script.let("result", "output_df", "repartition(" + files + ")");
             sql = situation.circumstances().since(2, 4)

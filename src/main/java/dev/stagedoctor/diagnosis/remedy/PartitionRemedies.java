@@ -17,8 +17,6 @@ final class PartitionRemedies {
     private static final String FEWER = "FEWER_PARTITIONS";
     private static final String SHUFFLE_PARTITIONS = "spark.sql.shuffle.partitions";
     private static final String INITIAL_PARTITIONS = "spark.sql.adaptive.coalescePartitions.initialPartitionNum";
-    private static final String COALESCE = "spark.sql.adaptive.coalescePartitions.enabled";
-    private static final String MIN_SIZE = "spark.sql.adaptive.coalescePartitions.minPartitionSize";
     private static final int DEFAULT_PARTITIONS = 200;
 
     private PartitionRemedies() {}
@@ -100,17 +98,13 @@ final class PartitionRemedies {
         long total = situation.figure(Figure.TOTAL_BYTES, 0);
         if (coalescing(situation) && total > 0) {
             // Otherwise AQE merges the new partitions back together.
-            long size = Math.max(1, total / Math.max(1, wanted));
-            changes.lowerSize(Changes.ADVISORY_SIZE, size, Changes.DEFAULT_ADVISORY_SIZE);
-            if (situation.circumstances().since(3, 2)) {
-                changes.lowerSize(MIN_SIZE, Math.max(1, size / 2), Units.MB);
-            }
+            changes.lowerPartitionSize(Math.max(1, total / Math.max(1, wanted)));
         }
         return changes;
     }
 
     private static boolean coalescing(Situation situation) {
-        return situation.circumstances().adaptive() && situation.settings().flag(COALESCE, true);
+        return situation.circumstances().adaptive() && situation.settings().flag(Changes.COALESCE, true);
     }
 
     private static String countSetting(Situation situation) {
@@ -230,7 +224,7 @@ final class PartitionRemedies {
         return situation
                 .changes()
                 .turnOnAdaptive()
-                .turnOn(COALESCE, true)
+                .turnOn(Changes.COALESCE, true)
                 .remedy(
                         "AQE_COALESCE",
                         "Let AQE merge small partitions",

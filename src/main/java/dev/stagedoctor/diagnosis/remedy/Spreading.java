@@ -115,7 +115,7 @@ final class Spreading {
                             .changes()
                             .turnOnAdaptive()
                             .turnOn("spark.sql.adaptive.optimizeSkewsInRebalancePartitions.enabled", true)
-                            .lowerSize(Changes.ADVISORY_SIZE, piece, Changes.DEFAULT_ADVISORY_SIZE)
+                            .lowerPartitionSize(piece)
                             .remedy(
                                     "REBALANCE",
                                     "Let the rebalance split the hot partition",
