@@ -41,7 +41,7 @@ final class ExecutorRemedies {
                 "The slow tasks have ordinary input, so a copy on another host finishes first. This trims the end of each"
                         + " stage, whichever machine is slow next time, but the machine stays slow. Tasks may run twice, so they must not write to"
                         + " outside systems that cannot take a repeat.",
-                "The stage page lists speculative tasks, and originals killed because another attempt succeeded.");
+                "Spark's stage page lists speculative tasks, and originals killed because another attempt succeeded.");
     }
 
     private static Remedy replace(Situation situation) {

@@ -41,7 +41,7 @@ final class FailureRemedies {
         remedies.add(Situation.remedy(
                 "FIX_ERROR",
                 "Read the first error in full",
-                "Its message and stack trace are in the driver's log and on the stage's page; they may hold data, so they"
+                "Its message and stack trace are in the driver's log and in Spark's UI; they may hold data, so they"
                         + " are not kept here. The same partition failing on several executors points to its rows or the"
                         + " code. Different partitions failing on one host point to the host.",
                 null,

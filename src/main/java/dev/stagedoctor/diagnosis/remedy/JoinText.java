@@ -49,7 +49,9 @@ record JoinText(Join join) {
 
     String name(Join.Position side) {
         Table table = join.side(side).table();
-        return table == null || table.name().isEmpty() ? "the " + word(side) + " side" : String.join(".", table.name());
+        return table == null || table.name().isEmpty()
+                ? "the " + word(side) + " side"
+                : "the table " + String.join(".", table.name());
     }
 
     String table(Join.Position side) {

@@ -132,6 +132,15 @@ class JoinRemediesTest {
     }
 
     @Test
+    void keepsAqeFromMergingTheOtherPartitionsIntoANewStraggler() {
+        Given given = withoutAqe()
+                .figure(Figure.WORST_TASK_BYTES, 8 * Units.MB)
+                .figure(Figure.MEDIAN_TASK_BYTES, 128 * Units.KB);
+        assertThat(given.remedy(AQE).settings())
+                .containsEntry("spark.sql.adaptive.coalescePartitions.minPartitionSize", "64k");
+    }
+
+    @Test
     void putsAForcedSplitLast() {
         Given given = leftJoin().partitioningReused();
         assertThat(given.ids()).endsWith(AQE);
