@@ -47,7 +47,7 @@ export function drawTaskScatter(canvas, executors, chosen) {
       task,
     });
     const words = hasInput && measure === "bytes" ? bytes : shortNumber;
-    const title = hasInput ? `${measure === "rows" ? "Rows" : "Bytes"} read` : `Task number (no ${measure} read)`;
+    const title = hasInput ? `${measure === "rows" ? "Rows" : "Bytes"} read` : `Task number (no ${measure} recorded)`;
     const mostInput = greatest(tasks.map((task) => markOf(task).x || 0));
     const x = logarithmic ? logAxis(words) : inputAxis(mostInput, words);
     const y = logarithmic ? logAxis(time) : timeAxis(greatest(tasks.map((task) => task.durationMs)));

@@ -22,6 +22,11 @@ export function drawTaskTimeline(canvas, executors) {
   );
   const lanes = greatest(bands.map((band) => band.lanes));
   const endMs = greatest(bands.flatMap((band) => band.placed.map((task) => task.startMs + task.durationMs)));
+  if (endMs === 0) {
+    // The input does not say when the tasks ran.
+    canvas.closest("figure")?.remove();
+    return "";
+  }
   const pixels = (canvas.parentElement?.clientHeight ?? 0) - AXIS_PIXELS;
 
   draw(canvas, () => ({
@@ -72,8 +77,6 @@ export function drawTaskTimeline(canvas, executors) {
       plugins: { legend: { display: false }, tooltip: TASK_TOOLTIP },
     },
   }));
-  if (endMs === 0) {
-    return "The input does not say when the tasks ran.";
-  }
+
   return shown.length < executors.length ? `These are the ${shown.length} executors with the longest tasks.` : "";
 }

@@ -65,7 +65,8 @@ export function byName(one, other) {
 
 /** @param {Executor} executor */
 export function nameOf({ id, slow }) {
-  return `${id === "driver" ? "Driver" : `Executor ${id.slice(0, 16)}`.trim()}${slow ? " (slow)" : ""}`;
+  const name = id === "" ? "Tasks" : id === "driver" ? "Driver" : `Executor ${id.slice(0, 16)}`;
+  return slow ? `${name} (slow)` : name;
 }
 
 /**
