@@ -100,7 +100,8 @@ public record StageView(
                 .flatMap(finding -> finding.executors().stream())
                 .collect(Collectors.toSet());
         Comparator<Executor> slowFirst = Comparator.comparing(executor -> !executor.slow());
-        return stage.executors().stream().filter(executor -> !executor.id().isEmpty())
+        return stage.executors().stream()
+                .filter(executor -> !executor.id().isEmpty())
                 .map(executor ->
                         new Executor(executor.id(), executor.host(), executor.totals(), slow.contains(executor.id())))
                 .sorted(slowFirst.thenComparingLong(
