@@ -23,11 +23,12 @@ public class Pipelines {
     }
 
     public Page<Pipeline> list(String team, int limit, int offset) {
-        List<Pipeline> items = runs.pipelines(team, limit, offset).stream()
+        List<String> names = runs.pipelines(team);
+List<Pipeline> items = names.stream().skip(offset).limit(limit)
                 .flatMap(name -> runs.newest(team, name, 1, 0).stream()
                         .map(latest -> new Pipeline(name, runs.countRuns(team, name), PipelineRun.of(latest))))
                 .toList();
-        return new Page<>(items, runs.countPipelines(team));
+        return new Page<>(items, names.size());
     }
 
     public Page<PipelineRun> runs(String team, String name, int limit, int offset) {

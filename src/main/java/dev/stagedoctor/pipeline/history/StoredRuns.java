@@ -90,22 +90,16 @@ public class StoredRuns implements PanacheRepositoryBase<StoredRun, UUID> {
                 .getSingleResult();
     }
 
-    List<String> pipelines(String team, int limit, int offset) {
-        return getSession()
-                .createSelectionQuery(
-                        "select distinct pipeline from StoredRun where team = :team and pipeline is not null order by pipeline",
-                        String.class)
-                .setParameter("team", team)
-                .setFirstResult(offset)
-                .setMaxResults(limit)
-                .list();
-    }
-
-    long countPipelines(String team) {
-        return getSession()
-                .createSelectionQuery("select count(distinct pipeline) from StoredRun where team = :team", Long.class)
-                .setParameter("team", team)
-                .getSingleResult();
+    /** Steps through the index from one name to the next, where DISTINCT would read every run. */
+    List<String> pipelines(String team) {
+        return getSession().createNativeQuery("""
+                with recursive names(name) as (
+                    select min(pipeline) from pipeline_run where team = :team
+                    union all
+                    select (select min(pipeline) from pipeline_run where team = :team and pipeline > name)
+                    from names where name is not null)
+                select name from names where name is not null order by name
+                """, String.class).setParameter("team", team).list();
     }
 
     /** Without a flush, which would write the diagnosis that is ending once before its gate and once after. */
