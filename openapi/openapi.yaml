@@ -908,8 +908,8 @@ components:
           minimum: 1
         allowIncomplete:
           type: boolean
-          description: "Lets a log pass that does not reach its application's end,\
-            \ as on Databricks."
+          description: "Lets a log pass that lacks its application's end, as on Databricks,\
+            \ or other parts."
     PolicySource:
       type: string
       enum:

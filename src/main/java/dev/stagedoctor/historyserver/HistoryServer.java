@@ -111,7 +111,7 @@ final class HistoryServer {
         });
     }
 
-    /** @throws IOException only where the target cannot be written */
+    /** Throws IOException only where the target cannot be written. */
     void download(Attempt attempt, OutputStream target) throws IOException {
         try (InputStream zip = open(attempt.path() + "/logs")) {
             byte[] buffer = new byte[1 << 16];

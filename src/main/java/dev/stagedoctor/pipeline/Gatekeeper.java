@@ -32,7 +32,7 @@ public final class Gatekeeper {
     private final Policy policy;
     private final Map<String, Acceptance> acceptances;
 
-    /** @param acceptances those in force today */
+    /** Takes the acceptances that are in force today. */
     public Gatekeeper(Policy policy, List<Acceptance> acceptances) {
         this.policy = policy;
         this.acceptances = acceptances.stream().collect(Collectors.toMap(Acceptance::finding, Function.identity()));
@@ -43,7 +43,7 @@ public final class Gatekeeper {
         return new Gate(Gate.Status.INCONCLUSIVE, List.of(Violation.ofRun(Rule.NOT_DIAGNOSED, detail)), List.of());
     }
 
-    /** @param recent the pipeline's runs before this one, newest first */
+    /** {@code recent} are the pipeline's runs before this one, newest first. */
     public Gate judge(Report report, RunFigures run, List<RunFigures> recent) {
         List<TrackedFinding> open =
                 run.findings().stream().filter(finding -> !isAccepted(finding)).toList();
@@ -134,9 +134,10 @@ public final class Gatekeeper {
         Optional<TrackedFinding> cause = run.findings().stream()
                 .filter(finding -> finding.explainsTail() && finding.stages().contains(tail.stageId()))
                 .findFirst();
-        String detail = "The longest task of stage " + tail.stageId() + " ran " + Units.time(tail.maxMs()) + ", "
-                + Units.number(tail.ratio()) + " times the median, over the limit of " + exactly(limit) + "."
-                + cause.map(finding -> " " + finding.describe() + ".").orElse("");
+        String detail =
+                "The longest task of stage " + tail.stageId() + " ran " + Units.time((double) tail.maxMs()) + ", "
+                        + Units.number(tail.ratio()) + " times the median, over the limit of " + exactly(limit) + "."
+                        + cause.map(finding -> " " + finding.describe() + ".").orElse("");
         return new Violation(
                 Rule.TASK_RATIO, detail, cause.map(TrackedFinding::id).orElse(null), List.of(tail.stageId()));
     }

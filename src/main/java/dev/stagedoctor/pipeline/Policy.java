@@ -60,7 +60,7 @@ public record Policy(
         @Nullable
         Double maxSlowdown,
 
-        @Schema(description = "Lets a log pass that does not reach its application's end, as on Databricks.")
+        @Schema(description = "Lets a log pass that lacks its application's end, as on Databricks, or other parts.")
         boolean allowIncomplete) {
 
     /** Keeps infinity out. */

@@ -18,6 +18,7 @@ class GatekeeperTest {
     @Test
     void byDefaultSkewFailsFromWarningAndOtherCausesFromCritical() {
         assertThat(rules(Policy.BUILT_IN, healthy())).isEmpty();
+        assertThat(rules(Policy.BUILT_IN, healthy().fromStageJson())).isEmpty();
         assertThat(rules(Policy.BUILT_IN, skewed(5))).isEmpty();
         assertThat(rules(Policy.BUILT_IN, healthy().slowHost("a", 60))).isEmpty();
         assertThat(rules(Policy.BUILT_IN, skewed(60))).containsExactly(Rule.CAUSE);

@@ -19,7 +19,7 @@ public final class Night {
 
     private final ObjectNode report = parse("""
             {"summary": {"application": {"id": "app-1", "complete": true, "outcome": "SUCCEEDED", "durationMs": 60000},
-                         "verdict": "HEALTHY", "findings": [], "settings": {},
+                         "verdict": "HEALTHY", "findings": [], "warnings": [], "settings": {},
                          "wallTime": {"totalMs": 60000, "startUpMs": 5000}},
              "stages": [
                {"stageId": 0, "name": "Scan calls", "fingerprint": "scan", "verdict": "HEALTHY", "durationMs": 20000,
@@ -86,6 +86,11 @@ public final class Night {
     public Night cutShort() {
         at("/summary/application").put("complete", false);
         return this;
+    }
+
+    public Night fromStageJson() {
+        at("/summary/application").remove("id");
+        return cutShort();
     }
 
     public Night withUnjudgedJoin() {

@@ -115,7 +115,9 @@ class PolicyTest {
     }
 
     @Test
-    void anUnfinishedLogDoesNotPass() {
+    void aLogWithoutItsStartOrEndDoesNotPass() {
+        byte[] headless = Billing.edited(HEALTHY, log -> log.replaceFirst(".*SparkListenerApplicationStart.*\n", ""));
+        assertThat(billing.run(headless).getList("gate.violations.rule")).containsExactly("INCOMPLETE_LOG");
         assertThat(gate(Billing.unfinished(HEALTHY))).isEqualTo("INCONCLUSIVE");
     }
 

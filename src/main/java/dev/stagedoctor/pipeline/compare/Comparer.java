@@ -39,7 +39,7 @@ public final class Comparer {
         this.baseline = whole.isEmpty() ? earlier : whole;
     }
 
-    /** @param earlier newest first */
+    /** The earlier runs come newest first. */
     public static Comparison compare(List<RunProfile> earlier, RunProfile run) {
         return new Comparer(earlier, run).compare();
     }

@@ -20,7 +20,7 @@ public final class FindingChanges {
 
     private FindingChanges() {}
 
-    /** @param earlier newest first; with none, nothing has changed */
+    /** The earlier runs come newest first. With none, nothing has changed. */
     public static List<FindingChange> between(List<RunFigures> earlier, RunFigures run) {
         if (earlier.isEmpty()) {
             return List.of();

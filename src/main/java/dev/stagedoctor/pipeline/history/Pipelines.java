@@ -24,7 +24,9 @@ public class Pipelines {
 
     public Page<Pipeline> list(String team, int limit, int offset) {
         List<String> names = runs.pipelines(team);
-List<Pipeline> items = names.stream().skip(offset).limit(limit)
+        List<Pipeline> items = names.stream()
+                .skip(offset)
+                .limit(limit)
                 .flatMap(name -> runs.newest(team, name, 1, 0).stream()
                         .map(latest -> new Pipeline(name, runs.countRuns(team, name), PipelineRun.of(latest))))
                 .toList();

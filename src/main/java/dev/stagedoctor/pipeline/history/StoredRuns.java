@@ -92,14 +92,17 @@ public class StoredRuns implements PanacheRepositoryBase<StoredRun, UUID> {
 
     /** Steps through the index from one name to the next, where DISTINCT would read every run. */
     List<String> pipelines(String team) {
-        return getSession().createNativeQuery("""
+        return getSession()
+                .createNativeQuery("""
                 with recursive names(name) as (
                     select min(pipeline) from pipeline_run where team = :team
                     union all
                     select (select min(pipeline) from pipeline_run where team = :team and pipeline > name)
                     from names where name is not null)
                 select name from names where name is not null order by name
-                """, String.class).setParameter("team", team).list();
+                """, String.class)
+                .setParameter("team", team)
+                .list();
     }
 
     /** Without a flush, which would write the diagnosis that is ending once before its gate and once after. */

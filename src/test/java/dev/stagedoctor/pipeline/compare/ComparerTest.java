@@ -40,7 +40,8 @@ class ComparerTest {
     }
 
     @Test
-    void aRunThatStoppedEarlyFixesNothing() {
+    void partOfARunFixesNothing() {
+        assertThat(changes(healthy().fromStageJson(), skewed(60))).containsExactly(Change.UNKNOWN);
         assertThat(changes(healthy().cutShort(), skewed(60))).containsExactly(Change.UNKNOWN);
         assertThat(changes(skewed(60), healthy().cutShort(), skewed(60))).containsExactly(Change.SAME);
     }
