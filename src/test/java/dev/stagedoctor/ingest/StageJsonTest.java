@@ -101,7 +101,7 @@ class StageJsonTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            KILLED | another attempt succeeded                                                | OUTRUN
+            killed | another attempt succeeded                                                | OUTRUN
             FAILED | ExecutorLostFailure (executor 1 exited unrelated to the running tasks)   | EXECUTOR_REMOVED
             FAILED | ExecutorLostFailure (executor 1 exited caused by one of the running tasks) | EXECUTOR_CRASHED
             FAILED | FetchFailed(BlockManagerId(1, node-1, 7337, None), shuffleId=0)          | FETCH_FAILED
@@ -146,6 +146,8 @@ class StageJsonTest {
             {"tasks":[{"durationMs":"5 CANARY"}]}                   | needs a plain number for durationMs
             {"tasks":[{"durationMs":5,"bytes":-3}]}                 | has a negative bytes
             {"tasks":[{"durationMs":5,"durationMs":6}]}             | has a key twice
+            [{"taskId":1,"executorId":"1","status":"CANARY"}]       | needs one of SUCCESS
+            '```json\n{"tasks":[]}\n```'                            | Keep only the JSON
             {"tasks":[]}                                            | is a stage with no tasks
             {"tasks":[5]}                                           | object was expected at line 1, column 11
             {"tasks":[{"durationMs":CANARY}]}                       | is not valid at line 1

@@ -17,6 +17,7 @@ public enum Kind {
             + " to spark.eventLog.dir when spark.eventLog.enabled is true"),
     APPLICATION_LIST("looks like the History Server's description of applications, not their logs"),
     OTHER_JSON("is JSON, but neither events nor stages or tasks"),
+    WRAPPED_JSON("looks like JSON after a code fence, a comment or HTTP headers. Keep only the JSON"),
     WEB_PAGE("looks like a web page or XML, such as the Spark UI, a sign-in page or an error page"),
     FORM("looks like a multipart form that was sent without its Content-Type"),
     FILE_NAME("looks like a file's name or address, not its content. With curl, use -T FILE"),
@@ -98,6 +99,9 @@ public enum Kind {
         }
         if (isJson) {
             return OTHER_JSON;
+        }
+        if (finds("(?s)\\A(```|//|#|HTTP/).*\\n\\s*+[\\[{]", start)) {
+            return WRAPPED_JSON;
         }
         if (start.startsWith("<")) {
             return WEB_PAGE;

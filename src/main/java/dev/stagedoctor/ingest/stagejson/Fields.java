@@ -6,6 +6,7 @@ import java.time.DateTimeException;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -46,6 +47,16 @@ final class Fields {
     String text(String key) {
         Object value = values.get(key);
         return value instanceof String || value instanceof Number || value instanceof Boolean ? value.toString() : null;
+    }
+
+    /** One of the known words, in any letter case, or the fallback where there is none. */
+    String status(List<String> known, String fallback) {
+        String text = text("status");
+        String status = text == null ? fallback : text.strip().toUpperCase(Locale.ROOT);
+        if (!known.contains(status)) {
+            throw error("needs one of " + String.join(", ", known) + " for status");
+        }
+        return status;
     }
 
     boolean flag(String key) {

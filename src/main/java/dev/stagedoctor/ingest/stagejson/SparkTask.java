@@ -3,11 +3,14 @@ package dev.stagedoctor.ingest.stagejson;
 import dev.stagedoctor.ingest.TaskEnding;
 import dev.stagedoctor.run.Outcome;
 import dev.stagedoctor.run.Tasks;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A task as Spark's REST API gives it. */
 final class SparkTask {
+    private static final List<String> STATUSES = List.of("SUCCESS", "FAILED", "KILLED", "RUNNING", "GET RESULT", "UNKNOWN");
+
     private SparkTask() {}
 
     static boolean matches(Fields task) {
@@ -17,7 +20,7 @@ final class SparkTask {
     /** Absent for a task that has not ended. */
     static Tasks.@Nullable Row toRow(Fields task) {
         String status =
-                Objects.requireNonNullElse(task.text("status"), task.has("errorMessage") ? "FAILED" : "SUCCESS");
+                task.status(STATUSES, task.has("errorMessage") ? "FAILED" : "SUCCESS");
         Tasks.Row row = new Tasks.Row();
         row.failure = task.text("errorMessage");
         switch (status) {

@@ -12,13 +12,14 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The tasks and executors found for one stage, whose other keys may still be to come. */
 final class StageDraft {
+    private static final List<String> STATUSES = List.of("COMPLETE", "FAILED", "ACTIVE", "PENDING", "SKIPPED", "UNKNOWN");
+
     private final Footprint footprint;
     private final Tasks tasks = new Tasks();
     private final List<Digest.ExecutorTotals> executors = new ArrayList<>();
@@ -89,7 +90,7 @@ final class StageDraft {
     /** Empty for a stage that never ran. */
     Optional<Stage> toStage(Fields stage) {
         boolean isSpark = hasSparkTasks || stage.has("numTasks") || stage.has("numCompleteTasks");
-        String status = Objects.requireNonNullElse(stage.text("status"), isSpark ? "" : "COMPLETE");
+        String status = stage.status(STATUSES, isSpark ? "UNKNOWN" : "COMPLETE");
         if (status.equals("SKIPPED") || status.equals("PENDING")) {
             return Optional.empty();
         }
