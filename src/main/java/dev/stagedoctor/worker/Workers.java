@@ -51,6 +51,7 @@ class Workers {
         if (size > 0) {
             loops.add(Threads.start("dispatcher", () -> repeat(this::dispatch)));
             loops.add(Threads.start("heartbeat", () -> repeat(this::renewLeases)));
+            Threads.start("rehearsal", () -> Rehearsal.runWhile(() -> active.isEmpty() && !draining));
         }
     }
 

@@ -58,22 +58,23 @@ enum NodeKind {
             Map.entry(UNION, List.of("Union")));
 
     private static final int CACHED_NAMES = 1000;
+    private static final int CACHED_LENGTH = 100;
     private static final Map<String, NodeKind> BY_NAME = new ConcurrentHashMap<>();
 
     static NodeKind of(PlanNode node) {
-        if (node.name().startsWith("Scan ")) {
-            return SCAN;
-        }
         NodeKind kind = BY_NAME.get(node.name());
+        if (kind != null) {
+            return kind;
+        }
+        String name = baseName(node);
+        kind = BY_NAME.get(name);
         if (kind == null) {
-            kind = classify(baseName(node));
-            kind = kind == OTHER && node.name().contains("InsertInto") ? WRITE : kind;
-            // A scan's name holds its table, which must not outlive the run.
-            if (kind != SCAN && kind != CACHE && node.name().length() < 50 && BY_NAME.size() < CACHED_NAMES) {
-                BY_NAME.put(node.name(), kind);
+            kind = classify(name);
+            if (BY_NAME.size() < CACHED_NAMES && name.length() < CACHED_LENGTH) {
+                BY_NAME.put(name, kind);
             }
         }
-        return kind;
+        return kind == OTHER && node.name().contains("InsertInto") ? WRITE : kind;
     }
 
     /** The node's name without the table, number or flags that Spark appends. */
