@@ -26,11 +26,9 @@ public record FindingView(int rank, Finding finding, String lossWidth) {
                 .toList();
     }
 
-    /** The first finding in a sentence. The others are left to the list, unless one of them is more severe. */
+    /** The headline without its count of the other findings, which the page shows as a link. */
     static String headline(List<Finding> findings) {
-        Finding first = findings.get(0);
-        boolean worst = findings.stream().allMatch(other -> other.severity().compareTo(first.severity()) <= 0);
-        return Headline.of(worst ? List.of(first) : findings);
+        return Headline.of(findings).replaceFirst(" There (is|are) [\\d,]+ more findings?\\.$", "");
     }
 
     private static double loss(Finding finding) {

@@ -69,6 +69,14 @@ class PagesTest {
     }
 
     @Test
+    void countsTheOtherFindingsOutsideTheHeadline() {
+        browser(Client.as("red"))
+                .get("/diagnoses/" + Client.diagnose("red", "nightly-04.zstd"))
+                .then()
+                .body(containsString("more findings</a>"), not(containsString("more findings.</h1>")));
+    }
+
+    @Test
     void showsATeamOnlyItsOwn() {
         String pipeline = "pages-" + UUID.randomUUID();
         String id = Client.sending("red", Client.log("codec-zstd.zstd"))
