@@ -42,11 +42,11 @@ final class Changes {
         return turnOn(ADAPTIVE, circumstances.since(3, 2));
     }
 
-    Changes raise(String key, long wanted, long sparkDefault) {
+    Changes raise(String key, long wanted, int sparkDefault) {
         return settings.number(key, sparkDefault) >= wanted ? this : set(key, wanted);
     }
 
-    Changes lower(String key, long wanted, long sparkDefault) {
+    Changes lower(String key, long wanted, int sparkDefault) {
         return settings.number(key, sparkDefault) <= wanted ? this : set(key, wanted);
     }
 

@@ -77,7 +77,7 @@ final class MemoryRemedies {
                                                 + " The log does not show how much more they need, so double it and measure again.",
                                         verify));
         long cores = (long) situation.settings().number(CORES, 1);
-        if (cores > 1 && cores / 2 >= situation.settings().number("spark.task.cpus", 1)) {
+        if (cores > 1 && cores / 2 >= (long) situation.settings().number("spark.task.cpus", 1)) {
             remedies.addAll(situation
                     .changes()
                     .set(CORES, cores / 2)

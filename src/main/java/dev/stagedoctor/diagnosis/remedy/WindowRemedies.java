@@ -40,6 +40,7 @@ final class WindowRemedies {
                                 + " Ranges of the ORDER BY column can be computed side by side: a row's rank or running total is"
                                 + " that within its range plus that of the ranges before. For lag, lead and sliding frames,"
                                 + " let each range overlap its neighbours by the frame's length."
+                                + " The extra passes over the input use up part of the saving."
                                 + situation.batchOnly(),
                         known && sliced.possible() ? situation.query(sliced::sql) : null,
                         "The Window's Exchange hashes _slice, no task reads most of the rows, and the values are unchanged."),
