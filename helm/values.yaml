@@ -50,8 +50,8 @@ api:
   # Diagnoses that each pod runs at once. With 0 they are all left to the worker pods.
   workers: 4
   resources:
-    requests: {cpu: "1", memory: 1Gi}
-    limits: {memory: 1Gi}
+    requests: {cpu: "1", memory: 1536Mi}
+    limits: {memory: 1536Mi}
   autoscaling:
     enabled: false
     minReplicas: 2
