@@ -55,10 +55,12 @@ final class DataSkew {
         if (shuffled && side != null) {
             blameKey(draft, facts, side, hot);
         } else if (!shuffled) {
-            draft.at(side == null ? Operator.SCAN : Operator.UNKNOWN, facts.plan().scanSite());
-} else if (facts.stage().operations().isEmpty()) {
-draft.say("This input has no plan; the event log would name the operator and the key.");
-}
+            draft.at(
+                    side == null ? Operator.SCAN : Operator.UNKNOWN,
+                    facts.plan().scanSite());
+        } else if (facts.stage().operations().isEmpty()) {
+            draft.say("This input has no plan; the event log would name the operator and the key.");
+        }
         return Optional.of(draft);
     }
 
