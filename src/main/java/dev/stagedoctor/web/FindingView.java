@@ -1,7 +1,6 @@
 package dev.stagedoctor.web;
 
 import dev.stagedoctor.diagnosis.result.Finding;
-import dev.stagedoctor.diagnosis.result.Headline;
 import dev.stagedoctor.diagnosis.result.Remedy;
 import java.util.List;
 import java.util.Objects;
@@ -24,11 +23,6 @@ public record FindingView(int rank, Finding finding, String lossWidth) {
         return IntStream.range(0, findings.size())
                 .mapToObj(at -> new FindingView(at + 1, findings.get(at), Bar.width(loss(findings.get(at)), most)))
                 .toList();
-    }
-
-    /** The headline without its count of the other findings, which the page shows as a link. */
-    static String headline(List<Finding> findings) {
-        return Headline.of(findings).replaceFirst(" There (is|are) [\\d,]+ more findings?\\.$", "");
     }
 
     private static double loss(Finding finding) {

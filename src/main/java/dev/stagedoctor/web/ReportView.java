@@ -1,6 +1,7 @@
 package dev.stagedoctor.web;
 
 import dev.stagedoctor.diagnosis.result.ApplicationReport;
+import dev.stagedoctor.diagnosis.result.Headline;
 import dev.stagedoctor.diagnosis.result.Summary;
 import dev.stagedoctor.diagnosis.result.Trend;
 import dev.stagedoctor.diagnosis.result.Units;
@@ -44,7 +45,7 @@ public record ReportView(
     }
 
     public String headline() {
-        return summary.findings().isEmpty() ? summary.headline() : FindingView.headline(summary.findings());
+        return summary.findings().isEmpty() ? summary.headline() : Headline.ofFirst(summary.findings());
     }
 
     /** The stage that the first finding is worst in, if it has one. */

@@ -1,6 +1,7 @@
 package dev.stagedoctor.web;
 
 import dev.stagedoctor.diagnosis.result.Finding;
+import dev.stagedoctor.diagnosis.result.Headline;
 import dev.stagedoctor.diagnosis.result.HotKey;
 import dev.stagedoctor.diagnosis.result.StageReport;
 import dev.stagedoctor.diagnosis.result.TaskSample;
@@ -40,7 +41,7 @@ public record StageView(
 
     public String headline() {
         if (!stage.findings().isEmpty()) {
-            return FindingView.headline(stage.findings());
+            return Headline.ofFirst(stage.findings());
         }
         return stage.verdict() == Verdict.HEALTHY
                 ? "Stage " + stage.stageId() + " lost no time to a known cause."

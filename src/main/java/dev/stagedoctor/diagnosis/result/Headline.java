@@ -11,13 +11,15 @@ public final class Headline {
 
     private Headline() {}
 
-    /** The first of the findings, which is the one that matters most. */
     public static String of(List<Finding> findings) {
+        long more = findings.size() - 1L;
+        return ofFirst(findings)
+                + (more == 0 ? "" : " There " + (more == 1 ? "is " : "are ") + Units.count(more, "more finding") + ".");
+    }
+
+    /** The first of the findings, which is the one that matters most. */
+    public static String ofFirst(List<Finding> findings) {
         Finding first = findings.get(0);
-        String more = findings.size() == 1
-                ? ""
-                : " There " + (findings.size() == 2 ? "is " : "are ")
-                        + Units.count(findings.size() - 1L, "more finding") + ".";
         String suspect = suspect(first.hotKey());
         double seconds = findings.stream()
                 .mapToDouble(finding -> Objects.requireNonNullElse(finding.secondsLost(), TRIFLE_SECONDS))
@@ -26,7 +28,7 @@ public final class Headline {
                 seconds < TRIFLE_SECONDS && findings.stream().allMatch(finding -> finding.severity() == Severity.INFO)
                         ? "Nothing serious. "
                         : "";
-        return calm + title(first) + (suspect.isEmpty() ? "" : "; " + suspect) + "." + more;
+        return calm + title(first) + (suspect.isEmpty() ? "" : "; " + suspect) + ".";
     }
 
     /** Such as "Data skew in stage 7 (join on user_id) cost 14 min". */
