@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A task as Spark's REST API gives it. */
 final class SparkTask {
-    private static final List<String> STATUSES = List.of("SUCCESS", "FAILED", "KILLED", "RUNNING", "GET RESULT", "UNKNOWN");
+    private static final List<String> STATUSES =
+            List.of("SUCCESS", "FAILED", "KILLED", "RUNNING", "GET RESULT", "UNKNOWN");
 
     private SparkTask() {}
 
@@ -19,8 +20,7 @@ final class SparkTask {
 
     /** Absent for a task that has not ended. */
     static Tasks.@Nullable Row toRow(Fields task) {
-        String status =
-                task.status(STATUSES, task.has("errorMessage") ? "FAILED" : "SUCCESS");
+        String status = task.status(STATUSES, task.has("errorMessage") ? "FAILED" : "SUCCESS");
         Tasks.Row row = new Tasks.Row();
         row.failure = task.text("errorMessage");
         switch (status) {

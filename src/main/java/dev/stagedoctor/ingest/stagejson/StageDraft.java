@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The tasks and executors found for one stage, whose other keys may still be to come. */
 final class StageDraft {
-    private static final List<String> STATUSES = List.of("COMPLETE", "FAILED", "ACTIVE", "PENDING", "SKIPPED", "UNKNOWN");
+    private static final List<String> STATUSES =
+            List.of("COMPLETE", "FAILED", "ACTIVE", "PENDING", "SKIPPED", "UNKNOWN");
 
     private final Footprint footprint;
     private final Tasks tasks = new Tasks();
