@@ -38,10 +38,6 @@ enum Fault {
         return DISK_FULL_SIGN.matcher(message).find() ? DISK_FULL : otherwise;
     }
 
-    boolean isMemory() {
-        return this == HEAP || this == CONTAINER;
-    }
-
     /** A message can quote users' data, so only the exception's class and Spark's error condition are kept. */
     static String exception(String message) {
         Matcher name = EXCEPTION_CLASS.matcher(message);
