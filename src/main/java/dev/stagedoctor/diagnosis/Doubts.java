@@ -6,13 +6,11 @@ import dev.stagedoctor.diagnosis.result.StageReport;
 import dev.stagedoctor.diagnosis.result.Units;
 import dev.stagedoctor.run.Digest;
 import dev.stagedoctor.run.Metric;
-import dev.stagedoctor.run.Outcome;
 import dev.stagedoctor.run.Run;
 import dev.stagedoctor.run.Stage;
 import dev.stagedoctor.run.Tasks;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Says why an input that shows no fault still cannot be called healthy, and what to send instead. */
@@ -24,7 +22,7 @@ final class Doubts {
 
     private Doubts() {}
 
-    static @Nullable String ofStage(StageFacts facts, int succeeded) {
+    static @Nullable String ofStage(StageFacts facts) {
         Stage stage = facts.stage();
         Digest digest = stage.digest();
         String request = BETTER + (stage.status() == Stage.Status.UNKNOWN ? "/STAGE" : "/" + stage.id())
@@ -37,6 +35,7 @@ final class Doubts {
             return "A taskList does not say how many tasks the stage has, and holds only the first 20 unless asked for more. "
                     + request;
         }
+        int succeeded = (int) stage.tasks().successes().count();
         int planned = Objects.requireNonNullElse(stage.plannedTasks(), succeeded);
         if (succeeded < planned) {
             String count = Units.number(succeeded) + " of " + Units.count(planned, "task");
@@ -86,12 +85,8 @@ final class Doubts {
 
     /** A page has a round length, or gaps where it was sorted or filtered. */
     private static boolean looksWhole(Tasks tasks) {
-        int[] partitions = IntStream.range(0, tasks.size())
-                .filter(row -> tasks.outcome(row) == Outcome.SUCCESS)
-                .map(tasks::partition)
-                .distinct()
-                .sorted()
-                .toArray();
+        int[] partitions =
+                tasks.successes().map(tasks::partition).distinct().sorted().toArray();
         return tasks.size() > DEFAULT_PAGE
                 && tasks.size() % 10 != 0
                 && partitions.length > 0

@@ -16,14 +16,12 @@ import dev.stagedoctor.diagnosis.result.Verdict;
 import dev.stagedoctor.diagnosis.tables.QuantileTable;
 import dev.stagedoctor.diagnosis.tables.Tally;
 import dev.stagedoctor.diagnosis.tables.TaskSampler;
-import dev.stagedoctor.run.Outcome;
 import dev.stagedoctor.run.Run;
 import dev.stagedoctor.run.Stage;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,17 +44,13 @@ record StageReports(Run run, Severities severities, int stageCount) {
                 .toList();
         List<StageReport.ExecutorReport> executors = Tally.byExecutor(stage);
         StageReport.Totals totals = Tally.sum(executors);
-        int succeeded = (int) IntStream.range(0, stage.tasks().size())
-                .filter(row -> stage.tasks().outcome(row) == Outcome.SUCCESS)
-                .count();
-        String doubt = findings.isEmpty() ? Doubts.ofStage(facts, succeeded) : null;
+        String doubt = findings.isEmpty() ? Doubts.ofStage(facts) : null;
         Span span = facts.span();
         Long submittedMs =
                 stage.submittedMs() != null ? stage.submittedMs() : span == null ? null : (Long) span.fromMs();
         Long endMs = stage.completedMs() != null ? stage.completedMs() : span == null ? null : (Long) span.toMs();
-        int plotted = findings.isEmpty()
-                ? Math.max(LEAST_PLOTTED, Math.min(MOST_PLOTTED, PLOTTED_IN_RUN / stageCount))
-                : Math.max(LEAST_PLOTTED, Math.min(MOST_PLOTTED, 10 * PLOTTED_IN_RUN / stageCount));
+        int share = (findings.isEmpty() ? 1 : 10) * PLOTTED_IN_RUN / stageCount;
+        int plotted = Math.max(LEAST_PLOTTED, Math.min(MOST_PLOTTED, share));
         return new StageReport(
                 stage.id(),
                 stage.attempt(),

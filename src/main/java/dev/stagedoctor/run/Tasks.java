@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The ended task attempts of one stage attempt, a row each, in primitive columns. */
@@ -117,6 +118,11 @@ public final class Tasks {
 
     public long rowsRead(int row) {
         return known(Metric.INPUT_ROWS, row) + known(Metric.SHUFFLE_READ_ROWS, row);
+    }
+
+    /** The rows of the attempts that succeeded. */
+    public IntStream successes() {
+        return IntStream.range(0, size()).filter(row -> outcome(row) == Outcome.SUCCESS);
     }
 
     /** For each placement, when its first task ended. */

@@ -4,7 +4,6 @@ import dev.stagedoctor.diagnosis.result.HotKey;
 import dev.stagedoctor.diagnosis.result.Shuffle;
 import dev.stagedoctor.diagnosis.result.Units;
 import dev.stagedoctor.run.Metric;
-import dev.stagedoctor.run.Outcome;
 import dev.stagedoctor.run.Stage;
 import dev.stagedoctor.run.Tasks;
 import java.util.Arrays;
@@ -55,8 +54,8 @@ record Location(int task, double centre, double blur, double merged, int partiti
         Tasks tasks = stage.tasks();
         Set<Integer> hot = Arrays.stream(hotTasks).boxed().collect(Collectors.toSet());
         NavigableMap<Integer, Long> ordinary = new TreeMap<>();
-        IntStream.range(0, tasks.size())
-                .filter(row -> tasks.outcome(row) == Outcome.SUCCESS && !hot.contains(tasks.partition(row)))
+        tasks.successes()
+                .filter(row -> !hot.contains(tasks.partition(row)))
                 .forEach(row -> ordinary.put(tasks.partition(row), tasks.known(Metric.SHUFFLE_READ_BYTES, row)));
         double total = (double) sum(ordinary);
         if (total == 0 || ordinary.size() + hot.size() != planned || planned > partitions) {

@@ -4,7 +4,6 @@ import dev.stagedoctor.diagnosis.result.StageReport;
 import dev.stagedoctor.diagnosis.stats.Stats;
 import dev.stagedoctor.run.Digest;
 import dev.stagedoctor.run.Metric;
-import dev.stagedoctor.run.Outcome;
 import dev.stagedoctor.run.Stage;
 import dev.stagedoctor.run.Tasks;
 import java.util.Arrays;
@@ -12,7 +11,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The summary table of Spark's stage page, by Spark's own rules. */
@@ -34,9 +32,7 @@ public final class QuantileTable {
     /** Spark's summary covers all tasks, so it wins over a list that may hold only some. */
     public static Map<String, StageReport.Quantiles> of(Stage stage) {
         Tasks tasks = stage.tasks();
-        int[] successes = IntStream.range(0, tasks.size())
-                .filter(row -> tasks.outcome(row) == Outcome.SUCCESS)
-                .toArray();
+        int[] successes = tasks.successes().toArray();
         Digest digest = stage.digest();
         boolean listsAll = stage.plannedTasks() != null && successes.length >= stage.plannedTasks();
         Map<String, StageReport.Quantiles> table = new LinkedHashMap<>();

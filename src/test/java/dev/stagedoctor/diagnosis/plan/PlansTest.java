@@ -38,15 +38,8 @@ class PlansTest {
                 List.of());
     }
 
-    /** The input of a stage that windows over the shuffle. */
-    private static Input input(String partitioning, PlanNode under) {
-        PlanNode exchange = new PlanNode(
-                "Exchange",
-                "Exchange " + partitioning + ", ENSURE_REQUIREMENTS, [plan_id=3]",
-                Map.of(),
-                Map.of(SqlMetric.RECORDS_READ, READ_ID),
-                List.of(under));
-        Stage stage = new Stage(
+    private static Stage stage(Accumulators accumulators) {
+        return new Stage(
                 1,
                 0,
                 null,
@@ -60,8 +53,19 @@ class PlansTest {
                 null,
                 Settings.NONE,
                 new Tasks(),
-                new Accumulators(Map.of(READ_ID, 9L), Map.of()),
+                accumulators,
                 null);
+    }
+
+    /** The input of a stage that windows over the shuffle. */
+    private static Input input(String partitioning, PlanNode under) {
+        PlanNode exchange = new PlanNode(
+                "Exchange",
+                "Exchange " + partitioning + ", ENSURE_REQUIREMENTS, [plan_id=3]",
+                Map.of(),
+                Map.of(SqlMetric.RECORDS_READ, READ_ID),
+                List.of(under));
+        Stage stage = stage(new Accumulators(Map.of(READ_ID, 9L), Map.of()));
         Application application = new Application(null, null, null, null, null, null, true, true);
         Run run = new Run(
                 application,
@@ -121,22 +125,7 @@ class PlansTest {
     @Test
     void aHiddenTypeIsTriedInEachForm() {
         Input input = input("hashpartitioning(item#1, 200)", node("BatchScan shop.items[item#1]"));
-        Stage stage = new Stage(
-                1,
-                0,
-                null,
-                Stage.Status.COMPLETE,
-                200,
-                null,
-                null,
-                null,
-                List.of(),
-                0L,
-                null,
-                Settings.NONE,
-                new Tasks(),
-                Accumulators.NONE,
-                null);
+        Stage stage = stage(Accumulators.NONE);
         HotKey key = new HotKeys(List.of()).of(stage, input, new int[] {13}, null);
         assertThat(key.candidates().get(0)).isEqualTo(new HotKey.Candidate("-1", "int", 13));
         assertThat(key.note()).contains("each type was tried");
