@@ -140,6 +140,10 @@ public final class Attribution {
                         : estimates.excessMs(sample));
     }
 
+    public boolean lostTimeTo(Blame blame, int sample) {
+        return excessMs(sample, blame) > 0;
+    }
+
     /** The part of the task's time that more tasks could share: a cold JVM's start is paid by each of them. */
     public double warmWorkMs(int sample) {
         return Math.max(

@@ -22,7 +22,7 @@ final class FetchWait {
         }
         // A hot task waits for its own bulk, which the cure for skew removes.
         double savedMs = facts.replay()
-                .savedByDropping(sample -> facts.attribution().excessMs(sample, Attribution.Blame.INPUT) > 0
+                .savedByDropping(sample -> facts.attribution().lostTimeTo(Attribution.Blame.INPUT, sample)
                         ? 0
                         : (double) samples.time(Metric.FETCH_WAIT_TIME, sample));
         if (savedMs < Math.max(StageFacts.FLOOR_MS, SHARE * facts.replay().actualMs())) {

@@ -9,7 +9,6 @@ import dev.stagedoctor.diagnosis.result.Verdict;
 import dev.stagedoctor.run.Metric;
 import java.util.Optional;
 import java.util.function.IntPredicate;
-import java.util.stream.Stream;
 
 /** Spill or garbage collection across the stage that no other cause explains. */
 final class MemoryPressure {
@@ -31,9 +30,9 @@ final class MemoryPressure {
             return Optional.empty();
         }
         Attribution attribution = facts.attribution();
-        IntPredicate ordinary =
-                sample -> Stream.of(Attribution.Blame.INPUT, Attribution.Blame.OUTPUT, Attribution.Blame.EXECUTOR)
-                        .allMatch(blame -> attribution.excessMs(sample, blame) == 0);
+        IntPredicate ordinary = sample -> !attribution.lostTimeTo(Attribution.Blame.INPUT, sample)
+                && !attribution.lostTimeTo(Attribution.Blame.OUTPUT, sample)
+                && !attribution.lostTimeTo(Attribution.Blame.EXECUTOR, sample);
         double share = SlowExecutor.gcShare(samples, samples.all().filter(ordinary));
         if (share < GC_SHARE) {
             return Optional.empty();

@@ -24,9 +24,8 @@ record Spill(int tasks, long bytes, double savedMs) {
             return new Spill(0, 0, 0);
         }
         Attribution attribution = facts.attribution();
-        IntToLongFunction spilled = sample -> attribution.excessMs(sample, Attribution.Blame.INPUT)
-                                + attribution.excessMs(sample, Attribution.Blame.OUTPUT)
-                        > 0
+        IntToLongFunction spilled = sample -> attribution.lostTimeTo(Attribution.Blame.INPUT, sample)
+                        || attribution.lostTimeTo(Attribution.Blame.OUTPUT, sample)
                 ? 0
                 : Math.max(
                         samples.amount(Metric.MEMORY_SPILL_BYTES, sample),

@@ -9,6 +9,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +23,9 @@ final class Joins {
             "FullOuter", Join.Type.FULL_OUTER,
             "LeftSemi", Join.Type.LEFT_SEMI,
             "LeftAnti", Join.Type.LEFT_ANTI);
+    private static final Set<NodeKind> KEEPING_ROWS =
+            EnumSet.of(NodeKind.WRAPPER, NodeKind.SORT, NodeKind.ADAPTIVE_READ);
+
     private static final Pattern FLAG = Pattern.compile("true|false|\\w*Build(Left|Right)");
     /** The driver and every executor hold a hash table of a few times the side's size. */
     private static final int HEAP_PER_BROADCAST_BYTE = 8;
@@ -93,9 +97,7 @@ final class Joins {
 
     private static Join.Side side(PlanNode join, Join.Position position, PlanMetrics metrics) {
         PlanNode source = join.children().get(position.ordinal());
-        while (source.children().size() == 1
-                && EnumSet.of(NodeKind.WRAPPER, NodeKind.SORT, NodeKind.ADAPTIVE_READ)
-                        .contains(NodeKind.of(source))) {
+        while (source.children().size() == 1 && KEEPING_ROWS.contains(NodeKind.of(source))) {
             source = source.children().get(0);
         }
         boolean shuffle = NodeKind.of(source) == NodeKind.SHUFFLE;

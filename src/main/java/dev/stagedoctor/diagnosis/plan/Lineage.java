@@ -27,7 +27,10 @@ final class Lineage {
     static List<Column> columns(String expressions, PlanNode under) {
         Map<String, Column> distinct = new LinkedHashMap<>();
         for (String expression : PlanText.expressions(expressions)) {
-            Column column = trace(ORDERING.matcher(expression).replaceFirst(""), under, 0);
+            String unordered = expression.indexOf(' ') < 0
+                    ? expression
+                    : ORDERING.matcher(expression).replaceFirst("");
+            Column column = trace(unordered, under, 0);
             // A null-safe join hashes two expressions of each column.
             distinct.putIfAbsent(column.attribute(), column);
         }
@@ -62,7 +65,10 @@ final class Lineage {
     private static Column attribute(String attribute, PlanNode under, int renames) {
         String name = PlanText.nameOf(attribute);
         String suffixType = attribute.endsWith("L") ? "bigint" : null;
-        PlanNode origin = find(under, node -> Scans.supplies(node, attribute) || aliasEnd(node, attribute) > 0);
+        PlanNode origin = find(
+                under,
+                node -> node.text().contains(attribute)
+                        && (Scans.supplies(node, attribute) || aliasEnd(node, attribute) > 0));
         if (origin != null && Scans.supplies(origin, attribute)) {
             String type = suffixType != null ? suffixType : Scans.typeOf(origin, name);
             return new Column(new Shuffle.Key(name, type, false), attribute, Scans.table(origin), name);

@@ -9,12 +9,17 @@ final class PlanText {
     /** A reference such as {@code user_id#12L}, with a name that needs no quoting. */
     static final Pattern SIMPLE_ATTRIBUTE = Pattern.compile("(?<!\\w)[A-Za-z_]\\w*+#\\d++L?");
 
-    private static final Pattern ATTRIBUTE = Pattern.compile("[^#()]+#\\d+L?");
-
     private PlanText() {}
 
+    /** Whether it is a name without brackets, a hash sign and an id. Every column of every scan is asked. */
     static boolean isAttribute(String expression) {
-        return ATTRIBUTE.matcher(expression).matches();
+        int hash = expression.indexOf('#');
+        int end = expression.length() - (expression.endsWith("L") ? 1 : 0);
+        int at = hash + 1;
+        while (at < end && expression.charAt(at) >= '0' && expression.charAt(at) <= '9') {
+            at++;
+        }
+        return hash > 0 && at > hash + 1 && at == end && expression.indexOf('(') < 0 && expression.indexOf(')') < 0;
     }
 
     static String nameOf(String attribute) {
@@ -44,9 +49,11 @@ final class PlanText {
         List<String> parts = new ArrayList<>();
         int depth = 0;
         int start = 0;
+        char first = separator.charAt(0);
         for (int at = 0; at < text.length(); at++) {
-            depth += nesting(text.charAt(at));
-            if (depth == 0 && at >= start && text.startsWith(separator, at)) {
+            char next = text.charAt(at);
+            depth += nesting(next);
+            if (next == first && depth == 0 && at >= start && text.startsWith(separator, at)) {
                 parts.add(text.substring(start, at));
                 start = at + separator.length();
             }
@@ -60,14 +67,13 @@ final class PlanText {
     /** A list of expressions over columns. A piece with no column in it is the start of a name that holds a comma. */
     static List<String> expressions(String text) {
         List<String> expressions = new ArrayList<>();
-        StringBuilder current = new StringBuilder();
+        StringBuilder startOfName = new StringBuilder();
         for (String piece : split(text, ",")) {
-            current.append(piece);
             if (piece.indexOf('#') >= 0) {
-                expressions.add(current.toString().strip());
-                current.setLength(0);
+                expressions.add((startOfName.isEmpty() ? piece : startOfName + piece).strip());
+                startOfName.setLength(0);
             } else {
-                current.append(',');
+                startOfName.append(piece).append(',');
             }
         }
         return expressions;

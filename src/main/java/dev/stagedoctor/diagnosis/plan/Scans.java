@@ -47,19 +47,40 @@ final class Scans {
     }
 
     static Table table(PlanNode scan) {
-        Matcher jdbc = JDBC_TABLE.matcher(scan.name());
-        if (scan.name().contains("JDBCRelation")) {
-            return new Table(jdbc.find() ? parts(jdbc.group(1)) : List.of(), "jdbc", List.of());
+        return isJdbc(scan)
+                ? new Table(tableName(scan), "jdbc", List.of())
+                : new Table(tableName(scan), format(scan), partitionColumns(scan));
+    }
+
+    static List<String> tableName(PlanNode scan) {
+        if (isJdbc(scan)) {
+            Matcher jdbc = JDBC_TABLE.matcher(scan.name());
+            return jdbc.find() ? parts(jdbc.group(1)) : List.of();
         }
-        List<String> words = PlanText.split(scan.name().strip(), " ");
+        List<String> words = words(scan);
         String last = words.get(words.size() - 1);
         boolean named = words.size() > (words.get(0).contains("BatchScan") ? 1 : 2)
                 && TABLE_NAME.matcher(last).matches()
                 && !FORMATS.contains(last);
-        String location = scan.metadata().getOrDefault("Location", "");
-        List<String> name =
-                named ? parts(last) : folder(PlanText.after(location, "[").split(", ", 2)[0]);
-        return new Table(name, format(scan, words, location), partitionColumns(scan));
+        return named ? parts(last) : folder(firstPath(scan));
+    }
+
+    private static boolean isJdbc(PlanNode scan) {
+        return scan.name().contains("JDBCRelation");
+    }
+
+    private static List<String> words(PlanNode scan) {
+        return PlanText.split(scan.name().strip(), " ");
+    }
+
+    private static String location(PlanNode scan) {
+        return scan.metadata().getOrDefault("Location", "");
+    }
+
+    private static String firstPath(PlanNode scan) {
+        String paths = PlanText.after(location(scan), "[");
+        int end = paths.indexOf(", ");
+        return end < 0 ? paths : paths.substring(0, end);
     }
 
     /** The target of an {@code InsertIntoHadoopFsRelationCommand}: its path, a flag, and its partition columns if any. */
@@ -80,13 +101,14 @@ final class Scans {
         return new Table(name, knownFormat(arguments), partitionColumns);
     }
 
-    private static @Nullable String format(PlanNode scan, List<String> words, String location) {
+    private static @Nullable String format(PlanNode scan) {
+        String location = location(scan);
         if (location.contains("Delta") || location.contains("Tahoe")) {
             return "delta";
         }
         boolean iceberg = scan.metrics().containsKey(SqlMetric.ICEBERG_FILES_READ)
                 || scan.text().contains("groupedBy=");
-        return iceberg ? "iceberg" : knownFormat(words);
+        return iceberg ? "iceberg" : knownFormat(words(scan));
     }
 
     private static @Nullable String knownFormat(List<String> words) {

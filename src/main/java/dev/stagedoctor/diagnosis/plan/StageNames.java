@@ -9,6 +9,7 @@ import dev.stagedoctor.run.Stage;
 import java.nio.charset.StandardCharsets;
 import java.util.EnumSet;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
@@ -18,6 +19,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Names a stage for people, and fingerprints it for matching across batches and runs. */
 public final class StageNames {
@@ -101,6 +103,14 @@ public final class StageNames {
                 .collect(Collectors.joining(","));
     }
 
+    /** Stored fingerprints hold this text, so it must not follow {@code Table}'s fields or the JDK's way to print them. */
+    private static String spelled(@Nullable Table table) {
+        return table == null
+                ? "null"
+                : "Table[name=" + table.name() + ", format=" + table.format() + ", partitionColumns="
+                        + table.partitionColumns() + "]";
+    }
+
     /** Leaves out ids, literals, partition counts and what AQE did, which all change while the work stays the same. */
     public static String fingerprint(StagePlan plan) {
         StringJoiner shape = new StringJoiner("|");
@@ -108,7 +118,7 @@ public final class StageNames {
         for (PlanNode node : fragment.nodes()) {
             NodeKind kind = NodeKind.of(node);
             if (kind == NodeKind.SCAN) {
-                shape.add(Scans.table(node).name().toString());
+                shape.add(Scans.tableName(node).toString());
                 PlanText.expressions(PlanText.after(node.text(), "[")).stream()
                         .filter(PlanText::isAttribute)
                         .forEach(column -> shape.add(PlanText.nameOf(column)));
@@ -116,13 +126,12 @@ public final class StageNames {
                 shape.add(NodeKind.baseName(node));
             }
         }
-        sources(fragment).forEach(source -> {
-            shape.add(source);
-            shape.add(projected(fragment));
-        });
+        List<String> sources = sources(fragment).toList();
+        String projected = sources.isEmpty() ? "" : projected(fragment);
+        sources.forEach(source -> shape.add(source).add(projected));
         plan.inputs()
-                .forEach(input ->
-                        shape.add(input.shuffle().partitioning() + onKeys(input) + Column.sourceOf(input.columns())));
+                .forEach(input -> shape.add(
+                        input.shuffle().partitioning() + onKeys(input) + spelled(Column.sourceOf(input.columns()))));
         if (fragment.output() != null) {
             shape.add(">");
             PlanText.SIMPLE_ATTRIBUTE

@@ -7,6 +7,8 @@ import java.util.Map;
 
 /** Reads a list of accumulables, and keeps the plan metrics that diagnosis needs. */
 final class Accumulables {
+    private static final long[] NO_PAIRS = {};
+
     private Accumulables() {}
 
     static Map<Long, Long> totals(Json json) {
@@ -18,7 +20,7 @@ final class Accumulables {
     }
 
     private static Map<Long, Long> read(Json json, String valueKey) {
-        long[] pairs = new long[32];
+        long[] pairs = NO_PAIRS;
         int length = 0;
         for (boolean more = json.firstItem(); more; more = json.nextItem()) {
             long id = Json.ABSENT;
@@ -36,7 +38,7 @@ final class Accumulables {
                 }
             }
             if (id != Json.ABSENT && value != Json.ABSENT && name != null && SqlMetric.named(name) != null) {
-                pairs = length == pairs.length ? Arrays.copyOf(pairs, 2 * length) : pairs;
+                pairs = length == pairs.length ? Arrays.copyOf(pairs, Math.max(32, 2 * length)) : pairs;
                 pairs[length++] = id;
                 pairs[length++] = value;
             }

@@ -13,6 +13,7 @@ final class EventParser {
 
     private final Limits limits;
     private final Json json;
+    private final TaskParser tasks;
     private final StageParser stages;
     private final List<Line> parsed = new ArrayList<>();
     private int lineCount;
@@ -29,6 +30,7 @@ final class EventParser {
     EventParser(Limits limits) {
         this.limits = limits;
         json = new Json(limits);
+        tasks = new TaskParser(json);
         stages = new StageParser(json, new Json(limits));
     }
 
@@ -82,7 +84,7 @@ final class EventParser {
         }
         json.moveTo(bytes, start);
         return switch (type) {
-            case "SparkListenerTaskEnd" -> TaskEnd.parse(json);
+            case "SparkListenerTaskEnd" -> tasks.parse();
             case "SparkListenerStageSubmitted" -> stages.parse(false);
             case "SparkListenerStageCompleted" -> stages.parse(true);
             case "SparkListenerJobStart" -> JobEvents.start(json);

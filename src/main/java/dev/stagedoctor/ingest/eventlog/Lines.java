@@ -3,7 +3,6 @@ package dev.stagedoctor.ingest.eventlog;
 import dev.stagedoctor.ingest.Limits;
 import dev.stagedoctor.ingest.container.Content;
 import dev.stagedoctor.ingest.json.Scan;
-import java.util.Arrays;
 
 /** Cuts a file into chunks that end where a line ends. */
 final class Lines {
@@ -13,6 +12,7 @@ final class Lines {
     private final Content content;
     private final Limits limits;
     private byte[] startOfNextLine = {};
+    private int carried;
     private boolean isExhausted;
 
     Lines(Content content, Limits limits) {
@@ -26,9 +26,9 @@ final class Lines {
 
     void fill(Chunk chunk) {
         chunk.setLength(0);
-        chunk.makeRoom(startOfNextLine.length + Chunk.STEP);
-        System.arraycopy(startOfNextLine, 0, chunk.bytes(), 0, startOfNextLine.length);
-        chunk.setLength(startOfNextLine.length);
+        chunk.makeRoom(carried + Chunk.STEP);
+        System.arraycopy(startOfNextLine, 0, chunk.bytes(), 0, carried);
+        chunk.setLength(carried);
         StringShortener shortener = new StringShortener();
         long lineBytes = chunk.length();
         while (true) {
@@ -37,7 +37,10 @@ final class Lines {
             int end = from + content.fill(chunk.bytes(), from, Chunk.STEP);
             int lineEnd = Scan.lastLineFeed(chunk.bytes(), from, end);
             if (lineEnd >= 0 || end == from) {
-                limits.checkLine(lineBytes + (lineEnd < 0 ? 0 : Scan.lineFeed(chunk.bytes(), from) - from));
+                // The parser measures every other line.
+                if (lineBytes >= SHORTEN_FROM && lineEnd >= 0) {
+                    limits.checkLine(lineBytes + Scan.lineFeed(chunk.bytes(), from) - from);
+                }
                 close(chunk, lineEnd, end);
                 return;
             }
@@ -49,7 +52,11 @@ final class Lines {
 
     private void close(Chunk chunk, int lineEnd, int end) {
         if (lineEnd >= 0) {
-            startOfNextLine = Arrays.copyOfRange(chunk.bytes(), lineEnd + 1, end);
+            carried = end - lineEnd - 1;
+            if (carried > startOfNextLine.length) {
+                startOfNextLine = new byte[Math.min(Chunk.STEP, 2 * carried)];
+            }
+            System.arraycopy(chunk.bytes(), lineEnd + 1, startOfNextLine, 0, carried);
             chunk.setLength(lineEnd + 1);
             return;
         }

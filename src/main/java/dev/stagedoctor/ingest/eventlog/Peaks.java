@@ -20,6 +20,10 @@ record Peaks(long heap, long resident) {
         return new Peaks(heap, resident);
     }
 
+    boolean wasSampled() {
+        return heap > 0 || resident > 0;
+    }
+
     Peaks max(Peaks other) {
         return new Peaks(Math.max(heap, other.heap), Math.max(resident, other.resident));
     }

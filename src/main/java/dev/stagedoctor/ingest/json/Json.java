@@ -3,6 +3,7 @@ package dev.stagedoctor.ingest.json;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.stagedoctor.ingest.Limits;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -208,6 +209,18 @@ public final class Json {
         } else {
             skipScalar();
         }
+    }
+
+    boolean skipIfNext(byte[] value, int length) {
+        peek();
+        boolean isNext = length <= bytes.length - at && Arrays.equals(value, 0, length, bytes, at, at + length);
+        at += isNext ? length : 0;
+        return isNext;
+    }
+
+    /** Copies the bytes from {@code start} up to the cursor. */
+    void copyFrom(int start, byte[] into) {
+        System.arraycopy(bytes, start, into, 0, at - start);
     }
 
     private void skipScalar() {

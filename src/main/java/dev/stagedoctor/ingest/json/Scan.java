@@ -66,21 +66,41 @@ public final class Scan {
     static int closingQuote(byte[] bytes, int from) {
         int at = from;
         while (true) {
-            long word = word(bytes, at);
-            long found = firstZero(word ^ QUOTES) | firstZero(word ^ LINE_FEEDS);
+            long found = quoteOrControl(word(bytes, at));
             if (found == 0) {
-                at += Long.BYTES;
+                at = pastPlainText(bytes, at + Long.BYTES);
                 continue;
             }
             at += firstMarked(found);
+            if (bytes[at] == '"' && (bytes[at - 1] != '\\' || !isEscaped(bytes, at))) {
+                return at;
+            }
             if (bytes[at] == '\n') {
                 throw new DamagedJson();
             }
-            if (bytes[at - 1] != '\\' || !isEscaped(bytes, at)) {
-                return at;
-            }
             at++;
         }
+    }
+
+    /** The start of the next word that holds a quote or a control character. */
+    private static int pastPlainText(byte[] bytes, int from) {
+        int at = from;
+        while ((quoteOrControl(word(bytes, at + 24))
+                        | quoteOrControl(word(bytes, at + 16))
+                        | quoteOrControl(word(bytes, at + 8))
+                        | quoteOrControl(word(bytes, at)))
+                == 0) {
+            at += 4 * Long.BYTES;
+        }
+        while (quoteOrControl(word(bytes, at)) == 0) {
+            at += Long.BYTES;
+        }
+        return at;
+    }
+
+    /** Like {@link #firstZero}. One flipped bit swaps the quote with the space, and so puts it next to the controls. */
+    private static long quoteOrControl(long word) {
+        return ((word ^ (EACH_BYTE * ('"' ^ ' '))) - EACH_BYTE * (' ' + 1)) & ~word & HIGH_BITS;
     }
 
     private static boolean isEscaped(byte[] bytes, int at) {

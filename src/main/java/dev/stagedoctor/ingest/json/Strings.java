@@ -18,24 +18,25 @@ final class Strings {
     }
 
     private static String unescape(String raw, int maxChars) {
-        StringBuilder text = new StringBuilder(Math.min(raw.length(), maxChars));
+        char[] text = new char[Math.min(raw.length(), maxChars)];
+        int length = 0;
         int at = 0;
-        while (at < raw.length() && text.length() < maxChars) {
+        while (at < raw.length() && length < maxChars) {
             char next = raw.charAt(at++);
             if (next != '\\' || at == raw.length()) {
-                text.append(next);
+                text[length++] = next;
                 continue;
             }
             char code = raw.charAt(at++);
             if (code == 'u') {
-                text.append(hexChar(raw, at));
+                text[length++] = hexChar(raw, at);
                 at += 4;
             } else {
-                int control = "btnfr".indexOf(code);
-                text.append(control < 0 ? code : "\b\t\n\f\r".charAt(control));
+                int control = code == '"' ? -1 : "btnfr".indexOf(code);
+                text[length++] = control < 0 ? code : "\b\t\n\f\r".charAt(control);
             }
         }
-        return text.toString();
+        return new String(text, 0, length);
     }
 
     private static char hexChar(String raw, int at) {

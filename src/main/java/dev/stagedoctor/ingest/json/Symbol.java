@@ -4,7 +4,7 @@ import java.util.Arrays;
 
 /** A short string that recurs. */
 final class Symbol {
-    /** The longest key that {@link #isKeyAt} knows, with its quotes and colon. */
+    /** How much of a key, with its quotes and colon, is compared in words. */
     static final int KEY_BYTES = 4 * Long.BYTES;
 
     final String text;
@@ -26,12 +26,7 @@ final class Symbol {
         this.bytes = bytes;
         this.text = text;
         keyLength = bytes.length + 3;
-        if (keyLength > KEY_BYTES) {
-            // With every mask empty, this matches nothing.
-            pattern[0] = 1;
-            return;
-        }
-        for (int at = 0; at < keyLength; at++) {
+        for (int at = 0; at < Math.min(keyLength, KEY_BYTES); at++) {
             long value = at == 0 || at == keyLength - 2 ? '"' : at == keyLength - 1 ? ':' : bytes[at - 1] & 0xFF;
             int shift = at % Long.BYTES * Byte.SIZE;
             pattern[at / Long.BYTES * 2] |= value << shift;
@@ -49,6 +44,11 @@ final class Symbol {
                 | ((Scan.word(line, at + 16) & words[5]) ^ words[4])
                 | ((Scan.word(line, at + 8) & words[3]) ^ words[2])
                 | ((Scan.word(line, at) & words[1]) ^ words[0]);
-        return difference == 0;
+        return difference == 0 && (keyLength <= KEY_BYTES || isLongKeyAt(line, at));
+    }
+
+    private boolean isLongKeyAt(byte[] line, int at) {
+        int quote = at + keyLength - 2;
+        return quote + 1 < line.length && line[quote] == '"' && line[quote + 1] == ':' && is(line, at + 1, quote);
     }
 }
