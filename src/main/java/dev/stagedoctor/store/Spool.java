@@ -3,7 +3,6 @@ package dev.stagedoctor.store;
 import dev.stagedoctor.ingest.Input;
 import dev.stagedoctor.run.BadInputException;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -11,7 +10,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.function.LongConsumer;
 import java.util.zip.CRC32C;
@@ -26,13 +24,28 @@ public final class Spool extends OutputStream {
     private final long maxBytes;
     private final LongConsumer onResize;
     private final CRC32C checksum = new CRC32C();
-    private final List<Part> parts = new ArrayList<>();
+    private final List<Stretch> stretches = new ArrayList<>();
     private long size;
+    private long sizeOnDisk;
 
-    /** Where one of the files begins. */
+    /** Where one of the files begins in the upload. */
     public record Part(String name, long start) {}
 
-    /** {@code onResize} hears of each change in size, and may refuse growth by throwing. */
+    /** How a part lies in the spool's file. */
+    private static final class Stretch {
+        final Part part;
+        final long startOnDisk;
+        long size;
+        long sizeOnDisk;
+        boolean isPacked;
+
+        Stretch(Part part, long startOnDisk) {
+            this.part = part;
+            this.startOnDisk = startOnDisk;
+        }
+    }
+
+    /** {@code onResize} hears of each change in the size on disk, and may refuse growth by throwing. */
     Spool(Path folder, long maxBytes, LongConsumer onResize) throws IOException {
         file = FileChannel.open(
                 Files.createTempFile(folder, "stagedoctor", null),
@@ -44,15 +57,11 @@ public final class Spool extends OutputStream {
     }
 
     public void startPart(String name) {
-        parts.add(new Part(name, size));
-    }
-
-    void restoreParts(List<Part> stored) {
-        parts.addAll(stored);
+        stretches.add(new Stretch(new Part(name, size), sizeOnDisk));
     }
 
     public List<Part> parts() {
-        return Collections.unmodifiableList(parts);
+        return stretches.stream().map(stretch -> stretch.part).toList();
     }
 
     /** Refuses a size that is known ahead to be too large. */
@@ -65,12 +74,26 @@ public final class Spool extends OutputStream {
         }
     }
 
+    /** Adds to the part that was started last. */
     public void write(ByteBuffer bytes) throws IOException {
         int length = bytes.remaining();
         expect(size + length);
-        onResize.accept(length);
+        Stretch last = stretches.get(stretches.size() - 1);
+        if (last.size == 0 && length > 0) {
+            last.isPacked = TextPacker.suits(bytes.get(bytes.position()));
+        }
         size += length;
+        last.size += length;
         checksum.update(bytes.duplicate());
+        while (bytes.hasRemaining()) {
+            append(last, last.isPacked ? TextPacker.packNext(bytes) : bytes);
+        }
+    }
+
+    private void append(Stretch last, ByteBuffer bytes) throws IOException {
+        onResize.accept(bytes.remaining());
+        sizeOnDisk += bytes.remaining();
+        last.sizeOnDisk += bytes.remaining();
         while (bytes.hasRemaining()) {
             file.write(bytes);
         }
@@ -96,23 +119,23 @@ public final class Spool extends OutputStream {
     }
 
     public List<Input> inputs() {
-        List<Input> inputs = new ArrayList<>();
-        for (int i = 0; i < parts.size(); i++) {
-            long start = parts.get(i).start();
-            long end = i + 1 < parts.size() ? parts.get(i + 1).start() : size;
-            inputs.add(Input.of(parts.get(i).name(), file, start, end - start));
-        }
-        return inputs;
+        return stretches.stream().map(this::asInput).toList();
     }
 
-    InputStream readAll() throws IOException {
-        return Input.of("", file, 0, size).opener().open();
+    private Input asInput(Stretch stretch) {
+        Input onDisk = Input.of(stretch.part.name(), file, stretch.startOnDisk, stretch.sizeOnDisk);
+        return stretch.isPacked
+                ? new Input(
+                        onDisk.name(),
+                        stretch.size,
+                        () -> TextPacker.unpack(onDisk.opener().open()))
+                : onDisk;
     }
 
     /** Gives up the file. Unlike {@link #close}, which a writer may call, this is for the spool's owner. */
     public synchronized void discard() {
-        onResize.accept(-size);
-        size = 0;
+        onResize.accept(-sizeOnDisk);
+        sizeOnDisk = 0;
         IOUtils.closeQuietly(file);
     }
 }

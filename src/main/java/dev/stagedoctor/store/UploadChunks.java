@@ -1,12 +1,14 @@
 package dev.stagedoctor.store;
 
 import com.github.luben.zstd.Zstd;
+import dev.stagedoctor.ingest.Input;
 import dev.stagedoctor.problem.Problem;
 import dev.stagedoctor.run.BadInputException;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
@@ -27,21 +29,31 @@ public class UploadChunks {
     }
 
     void store(UUID id, Spool spool) {
-        byte[] buffer = new byte[(int) Math.min(CHUNK_BYTES, spool.size())];
-        try (InputStream upload = spool.readAll()) {
-            int length = upload.readNBytes(buffer, 0, buffer.length);
-            for (int position = 0; length > 0; position++) {
-                byte[] packed = Zstd.compress(length == buffer.length ? buffer : Arrays.copyOf(buffer, length), 1);
-                sql.update(
-                        "insert into upload_chunk values (?, ?, ?)",
-                        id,
-                        position,
-                        key.seal(packed, id + "/" + position));
-                length = upload.readNBytes(buffer, 0, buffer.length);
+        byte[] buffer = new byte[(int) Math.min(CHUNK_BYTES, spool.size() + 1)];
+        int position = 0;
+        int filled = 0;
+        for (Input part : spool.inputs()) {
+            try (InputStream bytes = part.opener().open()) {
+                filled += bytes.readNBytes(buffer, filled, buffer.length - filled);
+                while (filled == buffer.length) {
+                    insert(id, position++, buffer);
+                    filled = bytes.readNBytes(buffer, 0, buffer.length);
+                }
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
             }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
         }
+        if (filled > 0) {
+            insert(id, position, Arrays.copyOf(buffer, filled));
+        }
+    }
+
+    private void insert(UUID id, int position, byte[] chunk) {
+        sql.update(
+                "insert into upload_chunk values (?, ?, ?)",
+                id,
+                position,
+                key.seal(Zstd.compress(chunk, 1), id + "/" + position));
     }
 
     /** Takes a connection for one chunk at a time. */
@@ -51,18 +63,31 @@ public class UploadChunks {
                     Problem.KEY_MISSING,
                     "No running replica has the key that this upload was encrypted with. Send it again, and give all replicas the same STAGEDOCTOR_UPLOAD_KEY.");
         }
-        into.restoreParts(upload.parts());
-        for (int position = 0; into.size() < upload.bytes(); position++) {
-            List<byte[]> found = sql.query(
-                    "select sealed from upload_chunk where diagnosis_id = ? and position = ?",
-                    row -> row.getBytes(1),
-                    job.id(),
-                    position);
-            if (found.isEmpty()) {
-                throw new CancellationException("The diagnosis was deleted or has ended elsewhere.");
+        List<Spool.Part> parts = upload.parts();
+        ByteBuffer chunk = ByteBuffer.allocate(0);
+        int position = 0;
+        for (int index = 0; index < parts.size(); index++) {
+            into.startPart(parts.get(index).name());
+            long end = index + 1 < parts.size() ? parts.get(index + 1).start() : upload.bytes();
+            while (into.size() < end) {
+                chunk = chunk.hasRemaining() ? chunk : load(job.id(), position++);
+                int length = (int) Math.min(chunk.remaining(), end - into.size());
+                into.write(chunk.slice(chunk.position(), length));
+                chunk.position(chunk.position() + length);
             }
-            into.write(Zstd.decompress(
-                    key.open(found.get(0), job.id() + "/" + position).orElseThrow()));
         }
+    }
+
+    private ByteBuffer load(UUID id, int position) {
+        List<byte[]> found = sql.query(
+                "select sealed from upload_chunk where diagnosis_id = ? and position = ?",
+                row -> row.getBytes(1),
+                id,
+                position);
+        if (found.isEmpty()) {
+            throw new CancellationException("The diagnosis was deleted or has ended elsewhere.");
+        }
+        return ByteBuffer.wrap(
+                Zstd.decompress(key.open(found.get(0), id + "/" + position).orElseThrow()));
     }
 }
