@@ -41,6 +41,12 @@ final class UploadReceiver {
         return new UploadReceiver(context, spool, silence).start();
     }
 
+    static boolean isMultipart(HttpServerRequest request) {
+        String type = Objects.toString(request.getHeader(HttpHeaders.CONTENT_TYPE), "")
+                .toLowerCase(Locale.ROOT);
+        return type.startsWith(MediaType.MULTIPART_FORM_DATA) && type.contains("boundary=");
+    }
+
     private CompletableFuture<Spool> start() {
         HttpServerRequest request = context.request();
         if (context.response().closed()) {
@@ -50,9 +56,7 @@ final class UploadReceiver {
             spool.startPart("upload");
             return CompletableFuture.completedFuture(spool);
         }
-        String type = Objects.toString(request.getHeader(HttpHeaders.CONTENT_TYPE), "")
-                .toLowerCase(Locale.ROOT);
-        if (type.startsWith(MediaType.MULTIPART_FORM_DATA) && type.contains("boundary=")) {
+        if (isMultipart(request)) {
             request.setExpectMultipart(true).uploadHandler(part -> {
                 spool.startPart(part.filename());
                 openParts++;

@@ -4,6 +4,7 @@ import dev.stagedoctor.config.ServiceSettings;
 import dev.stagedoctor.store.Spool;
 import dev.stagedoctor.store.Spools;
 import dev.stagedoctor.store.Submission;
+import dev.stagedoctor.worker.Arrival;
 import dev.stagedoctor.worker.Intake;
 import io.vertx.core.Context;
 import io.vertx.core.Vertx;
@@ -38,17 +39,19 @@ class Uploads {
         Executor onLoop = task -> loop.runOnContext(nothing -> task.run());
         long declared = context.get(FrontDoor.DECLARED_LENGTH, 0L);
         Spool spool = open();
+        Arrival arrival = new Arrival(submission, spool);
+        boolean mayReadAlong = !patience.isZero() && !UploadReceiver.isMultipart(context.request());
         return CompletableFuture.runAsync(() -> spool.expect(declared), Runnable::run)
-                .thenCompose(fits -> intake.expect(submission, declared))
+                .thenCompose(fits -> intake.expect(arrival, declared, mayReadAlong))
                 .thenComposeAsync(room -> UploadReceiver.receive(context, spool, silence), onLoop)
                 .whenComplete((whole, failure) -> {
                     if (failure != null) {
-                        spool.discard();
+                        arrival.abandon();
                     }
                 })
                 .thenCompose(whole -> {
                     Instant deadline = Instant.now().plus(patience);
-                    return intake.accept(submission, whole, patience)
+                    return intake.accept(arrival, patience)
                             .thenApply(id -> new Accepted(id, Duration.between(Instant.now(), deadline)));
                 });
     }

@@ -1,6 +1,7 @@
 package dev.stagedoctor.store;
 
 import dev.stagedoctor.ingest.Input;
+import dev.stagedoctor.ingest.container.Slice;
 import dev.stagedoctor.run.BadInputException;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -11,15 +12,18 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.function.LongConsumer;
 import java.util.zip.CRC32C;
 import org.apache.commons.io.IOUtils;
 
 /**
  * An upload's files, one after another, in a temporary file. The file has no name, so nobody else can open it and not
- * even a killed process leaves it behind. One thread writes it; after that, any number may read.
+ * even a killed process leaves it behind. One thread writes it, and any number may read.
  */
 public final class Spool extends OutputStream {
+    private static final byte FIRST_OF_ZIP = 'P';
+
     private final FileChannel file;
     private final long maxBytes;
     private final LongConsumer onResize;
@@ -27,6 +31,7 @@ public final class Spool extends OutputStream {
     private final List<Stretch> stretches = new ArrayList<>();
     private long size;
     private long sizeOnDisk;
+    private volatile long written;
 
     /** Where one of the files begins in the upload. */
     public record Part(String name, long start) {}
@@ -37,11 +42,19 @@ public final class Spool extends OutputStream {
         final long startOnDisk;
         long size;
         long sizeOnDisk;
-        boolean isPacked;
+        byte firstByte;
 
         Stretch(Part part, long startOnDisk) {
             this.part = part;
             this.startOnDisk = startOnDisk;
+        }
+
+        boolean isPacked() {
+            return TextPacker.suits(firstByte);
+        }
+
+        Input asInput(long fullSize, Input.Opener onDisk) {
+            return new Input(part.name(), fullSize, isPacked() ? () -> TextPacker.unpack(onDisk.open()) : onDisk);
         }
     }
 
@@ -80,13 +93,13 @@ public final class Spool extends OutputStream {
         expect(size + length);
         Stretch last = stretches.get(stretches.size() - 1);
         if (last.size == 0 && length > 0) {
-            last.isPacked = TextPacker.suits(bytes.get(bytes.position()));
+            last.firstByte = bytes.get(bytes.position());
         }
         size += length;
         last.size += length;
         checksum.update(bytes.duplicate());
         while (bytes.hasRemaining()) {
-            append(last, last.isPacked ? TextPacker.packNext(bytes) : bytes);
+            append(last, last.isPacked() ? TextPacker.packNext(bytes) : bytes);
         }
     }
 
@@ -97,6 +110,7 @@ public final class Spool extends OutputStream {
         while (bytes.hasRemaining()) {
             file.write(bytes);
         }
+        written = sizeOnDisk;
     }
 
     @Override
@@ -119,17 +133,23 @@ public final class Spool extends OutputStream {
     }
 
     public List<Input> inputs() {
-        return stretches.stream().map(this::asInput).toList();
+        return stretches.stream()
+                .map(each -> each.asInput(each.size, new Slice(file, each.startOnDisk, each.sizeOnDisk)))
+                .toList();
     }
 
-    private Input asInput(Stretch stretch) {
-        Input onDisk = Input.of(stretch.part.name(), file, stretch.startOnDisk, stretch.sizeOnDisk);
-        return stretch.isPacked
-                ? new Input(
-                        onDisk.name(),
-                        stretch.size,
-                        () -> TextPacker.unpack(onDisk.opener().open()))
-                : onDisk;
+    /**
+     * The only part, to be read while it is written. A zip is waited for, as it is read from its end.
+     *
+     * @param awaitEnd waits a moment, and tells whether all has been written
+     */
+    public List<Input> inputsWhileArriving(long fullSize, BooleanSupplier awaitEnd) {
+        while (written == 0 || stretches.get(0).firstByte == FIRST_OF_ZIP) {
+            if (awaitEnd.getAsBoolean()) {
+                return inputs();
+            }
+        }
+        return List.of(stretches.get(0).asInput(fullSize, () -> new GrowingFile(file, () -> written, awaitEnd)));
     }
 
     /** Gives up the file. Unlike {@link #close}, which a writer may call, this is for the spool's owner. */

@@ -13,7 +13,7 @@ import java.nio.ByteBuffer;
  * frame of its own, so an upload holds no memory between its pieces.
  */
 final class TextPacker {
-    private static final int LEVEL = -5;
+    private static final int LEVEL = 1;
     private static final int PIECE_BYTES = 256 << 10;
     private static final ThreadLocal<TextPacker> OF_THREAD = ThreadLocal.withInitial(TextPacker::new);
 

@@ -11,7 +11,7 @@ import java.util.UUID;
  * @param requestDigest the same for a retry of the request, and another for any other input or parameters
  */
 public record Ticket(UUID id, Submission submission, Instant acceptedAt, String requestDigest) {
-    public static Ticket issue(Submission submission, String inputDigest) {
+    public static Ticket issue(UUID id, Submission submission, String inputDigest) {
         String request = Arrays.asList(
                         submission.pipeline(),
                         submission.runId(),
@@ -19,6 +19,6 @@ public record Ticket(UUID id, Submission submission, Instant acceptedAt, String 
                         submission.attempt(),
                         inputDigest)
                 .toString();
-        return new Ticket(UUID.randomUUID(), submission, DiagnosisEntity.now(), Secrets.sha256Hex(request));
+        return new Ticket(id, submission, DiagnosisEntity.now(), Secrets.sha256Hex(request));
     }
 }

@@ -57,15 +57,15 @@ class Examiner {
     }
 
     /** The report counts against the memory budget until {@code store} returns. */
-    void examine(Spool spool, @Nullable String attempt, Work work, Consumer<Ending> store) {
+    void examine(List<Input> inputs, @Nullable String attempt, Work work, Consumer<Ending> store) {
         try (MemoryBudget.Lease lease = memory.open()) {
-            store.accept(work.interruptibly(() -> diagnose(spool, new ReadOptions(attempt, work::advance, lease))));
+            store.accept(work.interruptibly(() -> diagnose(inputs, new ReadOptions(attempt, work::advance, lease))));
         }
     }
 
-    private Ending diagnose(Spool spool, ReadOptions options) {
+    private Ending diagnose(List<Input> inputs, ReadOptions options) {
         try {
-            return Ending.succeeded(diagnoser.diagnose(reader.read(spool.inputs(), options)));
+            return Ending.succeeded(diagnoser.diagnose(reader.read(inputs, options)));
         } catch (BadInputException e) {
             return Ending.failed(e.code(), String.valueOf(e.getMessage()));
         }

@@ -1,14 +1,16 @@
 package dev.stagedoctor.worker;
 
+import dev.stagedoctor.ingest.Input;
 import dev.stagedoctor.store.Job;
 import dev.stagedoctor.store.JobQueue;
 import dev.stagedoctor.store.Results;
-import dev.stagedoctor.store.Spool;
 import dev.stagedoctor.store.Ticket;
+import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
 
 /**
  * An upload that is diagnosed straight from its spool while its client waits. If the result comes first, it alone is
@@ -20,43 +22,49 @@ final class FreshUpload {
     /** Completes once the diagnosis is in the database. */
     final CompletableFuture<UUID> committed = new CompletableFuture<>();
 
-    private final Ticket ticket;
-    private final Spool spool;
+    final Admission admission = new Admission();
+
+    private final Arrival arrival;
     private final JobQueue queue;
     private final AtomicBoolean decided = new AtomicBoolean();
 
-    FreshUpload(Ticket ticket, Spool spool, JobQueue queue) {
-        this.ticket = ticket;
-        this.spool = spool;
+    FreshUpload(Arrival arrival, long bytes, JobQueue queue) {
+        this.arrival = arrival;
         this.queue = queue;
-        work = new Work(ticket.id(), spool.size());
+        work = new Work(arrival.id, bytes);
     }
 
-    /** Runs on a worker. */
-    void diagnose(Examiner examiner, Results results, JobRunner runner) {
+    /** Runs on a worker. The spool is this diagnosis's to discard only once it is admitted. */
+    void diagnose(Supplier<List<Input>> inputs, Examiner examiner, Results results, JobRunner runner) {
         try {
-            examiner.examine(spool, ticket.submission().attempt(), work, ending -> {
+            examiner.examine(inputs.get(), arrival.submission.attempt(), work, ending -> {
+                Ticket ticket = admission.ticket();
+
                 commitOnce(() -> results.create(ticket, ending));
                 awaitJob().ifPresent(job -> runner.end(job, ending));
             });
         } catch (RuntimeException | Error e) {
-            queue();
-            awaitJob().ifPresent(job -> runner.setBack(job, work, e));
+            if (!admission.callOff()) {
+                queue();
+                awaitJob().ifPresent(job -> runner.setBack(job, work, e));
+            }
         } finally {
-            spool.discard();
+            if (!admission.callOff()) {
+                arrival.spool.discard();
+            }
         }
     }
 
     /** Stores the upload, unless its result has been stored. */
     void queue() {
-        commitOnce(() -> work.job = queue.add(ticket, spool, true));
+        commitOnce(() -> work.job = queue.add(admission.ticket(), arrival.spool, true));
     }
 
     private void commitOnce(Runnable commit) {
         if (decided.compareAndSet(false, true)) {
             try {
                 commit.run();
-                committed.complete(ticket.id());
+                committed.complete(arrival.id);
             } catch (RuntimeException | Error e) {
                 work.cancel();
                 committed.completeExceptionally(e);

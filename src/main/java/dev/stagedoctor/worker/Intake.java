@@ -1,5 +1,6 @@
 package dev.stagedoctor.worker;
 
+import dev.stagedoctor.ingest.Input;
 import dev.stagedoctor.problem.Causes;
 import dev.stagedoctor.problem.Refusal;
 import dev.stagedoctor.store.Job;
@@ -14,6 +15,7 @@ import jakarta.enterprise.context.ApplicationScoped;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
@@ -21,12 +23,19 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 
 /** Accepts logs. An id that it gives out is committed, and will end in one result or one clear failure. */
 @ApplicationScoped
 public class Intake {
     /** How long a waiting client's upload may go unstored, in the hope that its result makes that needless. */
     private static final Duration HEAD_START = Duration.ofSeconds(3);
+
+    /** How long an arriving upload may hold a worker. One that takes longer is read when it is whole. */
+    private static final Duration READING_ALONG = Duration.ofSeconds(2);
+
+    /** A smaller upload is whole before a worker could gain on it. */
+    private static final long READ_ALONG_FROM_BYTES = 1 << 20;
 
     private final Workers workers;
     private final Examiner examiner;
@@ -56,61 +65,90 @@ public class Intake {
         this.meters = meters;
     }
 
-    /** Refuses, before the client has sent it, an upload for which the queue has no room. A retry needs none. */
-    public CompletableFuture<Void> expect(Submission submission, long bytes) {
+    /**
+     * Refuses, before the client has sent it, an upload for which the queue has no room. A retry needs none.
+     *
+     * @param mayReadAlong whether the upload is one file whose client will wait for the result
+     */
+    public CompletableFuture<Void> expect(Arrival arrival, long bytes, boolean mayReadAlong) {
         return CompletableFuture.runAsync(
                 () -> {
-                    if (results.earlier(submission).isEmpty()) {
+                    if (results.earlier(arrival.submission).isEmpty()) {
                         queue.requireRoom(bytes);
+                        if (mayReadAlong && bytes >= READ_ALONG_FROM_BYTES) {
+                            readAlong(arrival, bytes);
+                        }
                     }
                 },
                 clerks);
     }
 
-    /** Takes the spool over. {@code patience} is how long the client means to wait for the result. */
-    public CompletableFuture<UUID> accept(Submission submission, Spool spool, Duration patience) {
-        Ticket ticket = Ticket.issue(submission, spool.digest());
+    private void readAlong(Arrival arrival, long bytes) {
+        FreshUpload early = new FreshUpload(arrival, bytes, queue);
+        Supplier<List<Input>> inputs = () -> arrival.spool.inputsWhileArriving(bytes, early.admission::awaitBriefly);
+        if (workers.tryStartIfIdle(early.work, () -> early.diagnose(inputs, examiner, results, runner))) {
+            arrival.early = early;
+            early.admission.callOffAfter(READING_ALONG);
+        }
+    }
+
+    /** Takes the whole upload over. {@code patience} is how long the client means to wait for the result. */
+    public CompletableFuture<UUID> accept(Arrival arrival, Duration patience) {
+        Ticket ticket = Ticket.issue(arrival.id, arrival.submission, arrival.spool.digest());
         return CompletableFuture.completedFuture(ticket)
-                .thenComposeAsync(issued -> admit(issued, spool, patience), clerks)
+                .thenComposeAsync(issued -> admit(issued, arrival, patience), clerks)
                 .exceptionallyAsync(failure -> winnerOfRace(ticket, failure), clerks);
     }
 
-    private CompletableFuture<UUID> admit(Ticket ticket, Spool spool, Duration patience) {
+    private CompletableFuture<UUID> admit(Ticket ticket, Arrival arrival, Duration patience) {
         boolean handedOver = false;
         try {
             Optional<UUID> earlier = earlier(ticket);
             if (earlier.isPresent()) {
                 return CompletableFuture.completedFuture(earlier.get());
             }
-            examiner.glanceAt(spool);
-            meters.received(spool.size());
-            CompletableFuture<UUID> committed = startOrQueue(ticket, spool, patience);
+            examiner.glanceAt(arrival.spool);
+            meters.received(arrival.spool.size());
+            CompletableFuture<UUID> committed = startOrQueue(ticket, arrival, patience);
             handedOver = true;
             return committed;
         } finally {
             if (!handedOver) {
-                spool.discard();
+                arrival.abandon();
             }
         }
     }
 
-    private CompletableFuture<UUID> startOrQueue(Ticket ticket, Spool spool, Duration patience) {
-        FreshUpload fresh = new FreshUpload(ticket, spool, queue);
-        ExecutorService storing = fresh.work.large ? porters : clerks;
-        if (workers.tryStart(fresh.work, () -> fresh.diagnose(examiner, results, runner))) {
-            long headStart = Math.min(patience.toMillis(), HEAD_START.toMillis());
-            CompletableFuture.delayedExecutor(headStart, TimeUnit.MILLISECONDS, storing)
-                    .execute(fresh::queue);
-            return fresh.committed;
+    private CompletableFuture<UUID> startOrQueue(Ticket ticket, Arrival arrival, Duration patience) {
+        FreshUpload early = arrival.early;
+        if (early != null && early.admission.grant(ticket)) {
+            return withHeadStart(early, patience);
+        }
+        Spool spool = arrival.spool;
+        FreshUpload fresh = new FreshUpload(arrival, spool.size(), queue);
+        fresh.admission.grant(ticket);
+        if (workers.tryStart(fresh.work, () -> fresh.diagnose(spool::inputs, examiner, results, runner))) {
+            return withHeadStart(fresh, patience);
         }
         return CompletableFuture.supplyAsync(
-                        () -> queue.add(ticket, spool, false).id(), storing)
+                        () -> queue.add(ticket, spool, false).id(), storing(fresh))
                 .whenComplete((id, failure) -> spool.discard());
+    }
+
+    private CompletableFuture<UUID> withHeadStart(FreshUpload started, Duration patience) {
+        long headStart = Math.min(patience.toMillis(), HEAD_START.toMillis());
+        CompletableFuture.delayedExecutor(headStart, TimeUnit.MILLISECONDS, storing(started))
+                .execute(started::queue);
+        return started.committed;
+    }
+
+    private ExecutorService storing(FreshUpload upload) {
+        return upload.work.large ? porters : clerks;
     }
 
     /** Queues a log that the named {@link LogSource} will fetch. */
     public UUID acceptRemote(Submission submission, String sourceName, String request) {
-        Ticket ticket = Ticket.issue(submission, sourceName + " " + request);
+        Ticket ticket = Ticket.issue(UUID.randomUUID(), submission, sourceName + " " + request);
         try {
             return earlier(ticket).orElseGet(() -> {
                 queue.add(ticket, new Job.Remote(sourceName, request));
@@ -136,7 +174,7 @@ public class Intake {
                 spool.discard();
                 throw e;
             }
-            return accept(Submission.of(team), spool, HEAD_START).join();
+            return accept(new Arrival(Submission.of(team), spool), HEAD_START).join();
         } catch (IOException e) {
             throw Spools.diskFull();
         }

@@ -85,7 +85,7 @@ class JobRunner {
                 source.fetch(new LogSource.Fetch(job.team(), remote.request(), job.acceptedAt()), spool);
                 meters.received(spool.size());
             }
-            examiner.examine(spool, job.attempt(), work, ending -> end(job, ending));
+            examiner.examine(spool.inputs(), job.attempt(), work, ending -> end(job, ending));
         } catch (BadInputException e) {
             end(job, Ending.failed(e.code(), String.valueOf(e.getMessage())));
         } finally {

@@ -69,6 +69,11 @@ class Workers {
         return true;
     }
 
+    /** Starts work that may come to nothing, and so must be in no other's way. */
+    synchronized boolean tryStartIfIdle(Work work, Runnable task) {
+        return active.isEmpty() && tryStart(work, task);
+    }
+
     private boolean hasRoom() {
         return !draining && active.size() < size && active.stream().noneMatch(work -> work.suspect);
     }

@@ -76,7 +76,7 @@ class StoreTest {
         List<StageReport> many = Collections.nCopies(6, real.stages()).stream()
                 .flatMap(List::stream)
                 .toList();
-        Ticket ticket = Ticket.issue(Submission.of("red"), "");
+        Ticket ticket = Ticket.issue(UUID.randomUUID(), Submission.of("red"), "");
 
         results.create(ticket, Ending.succeeded(new Report(real.summary(), many)));
 

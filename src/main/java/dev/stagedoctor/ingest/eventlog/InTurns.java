@@ -108,7 +108,8 @@ final class InTurns {
     private void join(Thread helper) {
         boolean interrupted = Thread.interrupted();
         while (helper.isAlive()) {
-            if (failure != null) {
+            // Not after a mere failure: an interrupt closes the file, which the caller may still need.
+            if (interrupted) {
                 helper.interrupt();
             }
             try {
