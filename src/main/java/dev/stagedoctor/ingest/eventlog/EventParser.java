@@ -3,6 +3,7 @@ package dev.stagedoctor.ingest.eventlog;
 import dev.stagedoctor.ingest.Limits;
 import dev.stagedoctor.ingest.json.DamagedJson;
 import dev.stagedoctor.ingest.json.Json;
+import dev.stagedoctor.ingest.json.Memo;
 import dev.stagedoctor.ingest.json.Scan;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,6 +14,9 @@ final class EventParser {
 
     private final Limits limits;
     private final Json json;
+    /** A job and its stages have the same. */
+    private final Memo<Properties> properties;
+
     private final TaskParser tasks;
     private final StageParser stages;
     private final List<Line> parsed = new ArrayList<>();
@@ -30,8 +34,9 @@ final class EventParser {
     EventParser(Limits limits) {
         this.limits = limits;
         json = new Json(limits);
+        properties = new Memo<>(json, Properties::parse);
         tasks = new TaskParser(json);
-        stages = new StageParser(json, new Json(limits));
+        stages = new StageParser(json, new Json(limits), properties);
     }
 
     List<Line> parse(Chunk chunk) {
@@ -87,8 +92,8 @@ final class EventParser {
             case "SparkListenerTaskEnd" -> tasks.parse();
             case "SparkListenerStageSubmitted" -> stages.parse(false);
             case "SparkListenerStageCompleted" -> stages.parse(true);
-            case "SparkListenerJobStart" -> JobEvents.start(json);
-            case "SparkListenerJobEnd" -> JobEvents.end(json);
+            case "SparkListenerJobStart" -> JobEvents.start(json, properties);
+            case "SparkListenerJobEnd" -> JobEvents.end(json, properties);
             case "SparkListenerExecutorAdded" -> ExecutorEvents.added(json);
             case "SparkListenerExecutorRemoved" -> ExecutorEvents.removed(json);
             case "SparkListenerStageExecutorMetrics" -> ExecutorEvents.peaks(json);

@@ -3,6 +3,7 @@ package dev.stagedoctor.ingest.eventlog;
 import dev.stagedoctor.ingest.TaskEnding;
 import dev.stagedoctor.ingest.json.DamagedJson;
 import dev.stagedoctor.ingest.json.Json;
+import dev.stagedoctor.ingest.json.Memo;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -16,13 +17,13 @@ final class JobEvents {
     private boolean succeeded = true;
     private @Nullable String message;
 
-    private JobEvents(Json json) {
+    private JobEvents(Json json, Memo<Properties> recent) {
         for (String key = json.firstKey(); key != null; key = json.nextKey()) {
             switch (key) {
                 case "Job ID" -> id = json.id();
                 case "Submission Time", "Completion Time" -> timeMs = Times.parse(json);
                 case "Stage IDs" -> readStageIds(json);
-                case "Properties" -> properties = Properties.parse(json);
+                case "Properties" -> properties = recent.read();
                 case "Job Result" -> readResult(json);
                 default -> json.skipList();
             }
@@ -55,8 +56,8 @@ final class JobEvents {
         }
     }
 
-    static Event start(Json json) {
-        JobEvents event = new JobEvents(json);
+    static Event start(Json json, Memo<Properties> recent) {
+        JobEvents event = new JobEvents(json, recent);
         return history -> {
             JobHistory job = history.job(event.id);
             job.started = true;
@@ -69,8 +70,8 @@ final class JobEvents {
         };
     }
 
-    static Event end(Json json) {
-        JobEvents event = new JobEvents(json);
+    static Event end(Json json, Memo<Properties> recent) {
+        JobEvents event = new JobEvents(json, recent);
         return history -> {
             JobHistory job = history.job(event.id);
             job.ended = true;

@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a {@code sparkPlanInfo} tree. */
 final class PlanParser {
@@ -24,15 +25,34 @@ final class PlanParser {
     /** Queries scan the same tables again and again, and a schema can be long. */
     private final Map<Map<String, String>, Map<String, String>> knownMetadata = new HashMap<>();
 
+    /** The last plan that was parsed. Its buffer serves the next query. */
+    private @Nullable Span spare;
+
     PlanParser(Json json, Limits limits, Footprint footprint) {
         this.json = json;
         this.limits = limits;
         this.footprint = footprint;
     }
 
-    PlanNode parse(Span plan) {
-        json.moveTo(plan);
+    /** Copies a plan for later, over its query's earlier one if there is one. */
+    Span keep(Span plan, @Nullable Span earlier) {
+        Span outdated = earlier == null ? spare : earlier;
+        spare = earlier == null ? null : spare;
+        Span kept = plan.copyOver(outdated);
+        footprint.addBytes(kept.bytes().length - capacity(outdated));
+        return kept;
+    }
+
+    /** Takes back a plan that {@link #keep} gave. */
+    PlanNode parse(Span kept) {
+        footprint.addBytes(-capacity(spare));
+        spare = kept;
+        json.moveTo(kept);
         return readNode(2);
+    }
+
+    private static int capacity(@Nullable Span copy) {
+        return copy == null ? 0 : copy.bytes().length;
     }
 
     private PlanNode readNode(int nesting) {

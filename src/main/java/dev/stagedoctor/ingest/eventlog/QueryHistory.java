@@ -33,9 +33,7 @@ final class QueryHistory {
 
     void planned(Span newPlan, boolean isAdaptiveUpdate) {
         if (isAdaptiveUpdate || !wasUpdated) {
-            int held = unparsedPlan == null ? 0 : unparsedPlan.bytes().length;
-            unparsedPlan = newPlan.copyOver(unparsedPlan);
-            footprint.addBytes(unparsedPlan.bytes().length - held);
+            unparsedPlan = plans.keep(newPlan, unparsedPlan);
             wasUpdated = isAdaptiveUpdate;
         }
     }
@@ -44,11 +42,7 @@ final class QueryHistory {
         Span last = unparsedPlan;
         if (last != null) {
             unparsedPlan = null;
-            try {
-                plan = plans.parse(last);
-            } finally {
-                footprint.addBytes(-last.bytes().length);
-            }
+            plan = plans.parse(last);
         }
     }
 

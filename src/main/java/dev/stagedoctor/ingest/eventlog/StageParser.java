@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.stagedoctor.ingest.TaskEnding;
 import dev.stagedoctor.ingest.json.DamagedJson;
 import dev.stagedoctor.ingest.json.Json;
+import dev.stagedoctor.ingest.json.Memo;
 import dev.stagedoctor.ingest.json.Span;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -18,11 +19,17 @@ final class StageParser {
 
     private final Json json;
     private final Json scopes;
+    private final Memo<Properties> properties;
+
+    /** A stage lists the same RDDs when it ends as when it starts. */
+    private final Memo<List<String>> operations;
 
     /** @param scopes a second cursor, for the JSON that Spark writes inside a string */
-    StageParser(Json json, Json scopes) {
+    StageParser(Json json, Json scopes, Memo<Properties> properties) {
         this.json = json;
         this.scopes = scopes;
+        this.properties = properties;
+        operations = new Memo<>(json, rdds -> readOperations());
     }
 
     Event parse(boolean isCompletion) {
@@ -30,7 +37,7 @@ final class StageParser {
         for (String key = json.firstKey(); key != null; key = json.nextKey()) {
             switch (key) {
                 case "Stage Info" -> readInfo(info);
-                case "Properties" -> info.properties = Properties.parse(json);
+                case "Properties" -> info.properties = properties.read();
                 default -> json.skip();
             }
         }
@@ -53,7 +60,7 @@ final class StageParser {
                 case "Submission Time" -> info.submittedMs = Times.parse(json);
                 case "Completion Time" -> info.completedMs = Times.parse(json);
                 case "Failure Reason" -> info.failure = json.text(TaskEnding.FAILURE_CHARS);
-                case "RDD Info" -> info.operations = readOperations();
+                case "RDD Info" -> info.operations = operations.read();
                 case "Accumulables" -> info.totals = Accumulables.totals(json);
                 default -> json.skip();
             }

@@ -64,7 +64,12 @@ public final class Json {
     }
 
     public @Nullable String nextKey() {
-        return hasMore('}') ? key() : null;
+        Symbol guess = bytes[at] == ',' ? symbols.guessKey(bytes, at + 1) : null;
+        if (guess == null) {
+            return hasMore('}') ? key() : null;
+        }
+        at += 1 + guess.keyLength;
+        return guess.text;
     }
 
     /** Enters an array, and tells whether it has an item. The caller reads or skips each item. */

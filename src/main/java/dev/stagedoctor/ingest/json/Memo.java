@@ -3,9 +3,9 @@ package dev.stagedoctor.ingest.json;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Reads objects that often repeat the one before, byte for byte. Comparing is many times quicker than parsing. */
+/** Reads objects or lists that often repeat the one before, byte for byte. Comparing is many times quicker than parsing. */
 public final class Memo<T> {
-    private static final int LONGEST = 16 << 10;
+    private static final int LONGEST = 64 << 10;
 
     private final Json json;
     private final Function<Json, T> parser;
@@ -33,12 +33,12 @@ public final class Memo<T> {
     }
 
     private T parse() {
-        // A number could be the start of a longer one, while an object ends with its own last byte.
-        boolean isObject = json.peek() == '{';
+        // A number could be the start of a longer one, while these end with a byte of their own.
+        boolean isContainer = json.peek() == '{' || json.peek() == '[';
         int start = json.position();
         T parsed = parser.apply(json);
         int parsedLength = json.position() - start;
-        if (isObject && parsedLength <= LONGEST) {
+        if (isContainer && parsedLength <= LONGEST) {
             if (parsedLength > last.length) {
                 last = new byte[2 * parsedLength];
             }

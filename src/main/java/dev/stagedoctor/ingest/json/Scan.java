@@ -119,12 +119,15 @@ public final class Scan {
     /** Like {@link #afterContainer} for an array, and quicker where it holds many objects, as it ignores braces. */
     static int afterArray(byte[] bytes, int from, Limits limits) {
         int first = nextSquareBracket(bytes, from + 1);
+        while (bytes[first] != ']' && bytes[first] != '[' && bytes[first] != '\n') {
+            first = nextSquareBracket(bytes, first + 1);
+        }
         return bytes[first] == ']' && isFollowedByKey(bytes, first)
                 ? first + 1
                 : afterBalanced(bytes, from, LOW_BITS, limits);
     }
 
-    /** It also stops at a line feed, and may at a backslash or outside ASCII. Most of a large log passes through here. */
+    /** It also stops at a line feed, and may from X to _ or outside ASCII. Most of a large log passes through here. */
     private static int nextSquareBracket(byte[] bytes, int from) {
         int at = from;
         while (((roughStops(word(bytes, at + 24))
@@ -143,8 +146,7 @@ public final class Scan {
 
     /** Right up to the first high bit that it sets: only a byte that sets its own can carry into the next. */
     private static long roughStops(long word) {
-        return (word - EACH_BYTE * ('\n' + 1))
-                | ((word + EACH_BYTE * (0x80 - '[')) & ~(word + EACH_BYTE * (0x7F - ']')));
+        return (word - EACH_BYTE * ('\n' + 1)) | ((word ^ EACH_BYTE * 'X') - EACH_BYTE * 8);
     }
 
     /**
