@@ -46,6 +46,10 @@ class EventsTest {
                 Named.of("UTF-16", ("\uFEFF" + text).getBytes(UTF_16LE)),
                 Named.of("no last line feed", text.strip().getBytes(UTF_8)),
                 Named.of("blank lines", ("\n \n" + text.replace("\n", "\n\r\n")).getBytes(UTF_8)),
+                Named.of(
+                        "events delivered twice",
+                        text.replaceAll("(?m)^.{10}SparkListener(Task|Stage|Job).*\n", "$0$0")
+                                .getBytes(UTF_8)),
                 Named.of("jq .", bytes(indented)),
                 Named.of(
                         "jq -s .",

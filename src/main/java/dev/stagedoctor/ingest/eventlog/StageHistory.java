@@ -16,6 +16,7 @@ final class StageHistory {
     private final Footprint footprint;
     private final Tasks tasks = new Tasks();
     private final Suspects suspects;
+    private final SeenEnds ends;
     private StageInfo info = new StageInfo();
     private @Nullable Properties properties;
     private long submittedMs = Json.ABSENT;
@@ -28,6 +29,7 @@ final class StageHistory {
         this.attempt = attempt;
         this.footprint = footprint;
         suspects = new Suspects(json, footprint);
+        ends = new SeenEnds(footprint);
     }
 
     void describe(StageInfo said, boolean isCompletion) {
@@ -45,7 +47,10 @@ final class StageHistory {
         submittedMs = Math.max(submittedMs, said.submittedMs);
     }
 
-    void addTask(Tasks.Row task, @Nullable Span accumulables) {
+    void addTask(long taskId, Tasks.Row task, @Nullable Span accumulables) {
+        if (taskId != Json.ABSENT && !ends.isNew(taskId, task.outcome == Outcome.SUCCESS)) {
+            return;
+        }
         int row = footprint.addTask(tasks, task);
         if (task.outcome == Outcome.SUCCESS) {
             successes++;

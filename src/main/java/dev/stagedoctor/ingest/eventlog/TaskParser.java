@@ -24,6 +24,7 @@ final class TaskParser {
         final Tasks.Row row = new Tasks.Row();
         int stageId = -1;
         int stageAttempt;
+        long id = Json.ABSENT;
 
         @Nullable
         Span accumulables;
@@ -33,7 +34,7 @@ final class TaskParser {
         @Override
         public void applyTo(History history) {
             history.saw(row.finishMs);
-            history.stage(stageId, stageAttempt).addTask(row, accumulables);
+            history.stage(stageId, stageAttempt).addTask(id, row, accumulables);
             if (peaks.wasSampled()) {
                 history.executor(row.placement.executor()).sampled(peaks);
             }
@@ -101,6 +102,7 @@ final class TaskParser {
         String host = null;
         for (String key = json.firstKey(); key != null; key = json.nextKey()) {
             switch (key) {
+                case "Task ID" -> task.id = json.amount();
                 case "Index" -> index = json.amount();
                 case "Partition ID" -> partition = json.amount();
                 case "Launch Time" -> row.launchMs = Times.parse(json);
