@@ -57,7 +57,7 @@ public class UploadChunks {
     }
 
     /** Takes a connection for one chunk at a time. */
-    public void restore(Job job, Job.Upload upload, Spool into) throws IOException {
+    public void restore(UUID id, Job.Upload upload, Spool into) throws IOException {
         if (!upload.keyId().equals(key.id())) {
             throw new BadInputException(
                     Problem.KEY_MISSING,
@@ -70,7 +70,7 @@ public class UploadChunks {
             into.startPart(parts.get(index).name());
             long end = index + 1 < parts.size() ? parts.get(index + 1).start() : upload.bytes();
             while (into.size() < end) {
-                chunk = chunk.hasRemaining() ? chunk : load(job.id(), position++);
+                chunk = chunk.hasRemaining() ? chunk : load(id, position++);
                 int length = (int) Math.min(chunk.remaining(), end - into.size());
                 into.write(chunk.slice(chunk.position(), length));
                 chunk.position(chunk.position() + length);

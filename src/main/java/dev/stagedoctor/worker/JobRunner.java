@@ -75,7 +75,7 @@ class JobRunner {
         Spool spool = spools.forJob();
         try {
             if (job.origin() instanceof Job.Upload upload) {
-                chunks.restore(job, upload, spool);
+                chunks.restore(job.id(), upload, spool);
             } else if (job.origin() instanceof Job.Remote remote) {
                 spool.startPart(remote.source());
                 LogSource source = sources.stream()

@@ -32,10 +32,10 @@ class FullDiskIT extends Trial {
 
     @Test
     void anUploadThatDoesNotFitTheSpoolIsRefusedAndGivesItsSpaceBack() throws Exception {
-        Answer refused = service.api.submit("too-large", cluster.logs.plain(2));
+        Answer refused = service.api.submit("too-large", cluster.logs.noise(9));
         assertThat(refused.http()).isEqualTo(507);
         assertThat(refused.retryAfter()).isPresent();
-        assertThat(service.api.diagnose("fits", cluster.logs.plain(1)).outcome())
+        assertThat(service.api.diagnose("fits", cluster.logs.plain(4)).outcome())
                 .isEqualTo("SUCCEEDED");
     }
 

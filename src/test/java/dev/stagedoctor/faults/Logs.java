@@ -11,6 +11,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Random;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.zip.GZIPOutputStream;
@@ -69,6 +70,13 @@ final class Logs {
     /** As a killed driver leaves it. */
     Path cutOff() throws IOException {
         return make("cut-off", out -> out.write(Arrays.copyOf(unpack(NIGHTLY), 2 << 20)));
+    }
+
+    /** This many megabytes that do not compress. */
+    Path noise(int megabytes) throws IOException {
+        byte[] noise = new byte[megabytes << 20];
+        new Random(1).nextBytes(noise);
+        return make("noise-" + megabytes, out -> out.write(noise));
     }
 
     /** Refused at once. */
