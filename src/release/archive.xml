@@ -12,6 +12,11 @@
       <source>stagedoctor</source>
       <fileMode>0755</fileMode>
     </file>
+    <file>
+      <source>src/main/resources/example/nightly.zstd</source>
+      <outputDirectory>example</outputDirectory>
+      <fileMode>0644</fileMode>
+    </file>
   </files>
   <fileSets>
     <fileSet>
