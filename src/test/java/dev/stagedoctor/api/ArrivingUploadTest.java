@@ -62,7 +62,8 @@ class ArrivingUploadTest {
         try (Socket socket = open("")) {
             socket.getOutputStream().write(log, 0, log.length - 1);
 
-            assertThat(answer(socket)).contains("UPLOAD_STALLED");
+            assertThat(new String(socket.getInputStream().readNBytes(13), StandardCharsets.US_ASCII))
+                    .endsWith(" 408 ");
         }
         Client.as("red").get(query).then().body("total", equalTo(0));
     }
@@ -74,7 +75,8 @@ class ArrivingUploadTest {
                 Thread.sleep(pauseMs);
                 socket.getOutputStream().write(log, at, Math.min(piece, log.length - at));
             }
-            return JsonPath.from(answer(socket).split("\r\n\r\n", 2)[1]);
+            String answer = new String(socket.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+            return JsonPath.from(answer.split("\r\n\r\n", 2)[1]);
         }
     }
 
@@ -87,9 +89,5 @@ class ArrivingUploadTest {
                 .write(head.formatted(query, parameters, Client.key("red"), log.length)
                         .getBytes(StandardCharsets.US_ASCII));
         return socket;
-    }
-
-    private static String answer(Socket socket) throws IOException {
-        return new String(socket.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
     }
 }

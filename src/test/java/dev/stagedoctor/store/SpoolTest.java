@@ -68,14 +68,15 @@ class SpoolTest {
         }
         Spool restored = spools.forJob();
 
-        QuarkusTransaction.requiringNew().call(() -> {
+        QuarkusTransaction.begin();
+        try {
             Ticket ticket = Ticket.issue(UUID.randomUUID(), Submission.of("red"), "");
             DiagnosisEntity.of(ticket, Status.QUEUED).persistAndFlush();
             chunks.store(ticket.id(), spool);
             chunks.restore(ticket.id(), new Job.Upload(spool.size(), spool.parts(), key.id()), restored);
-            QuarkusTransaction.setRollbackOnly();
-            return ticket;
-        });
+        } finally {
+            QuarkusTransaction.rollback();
+        }
 
         assertThat(contents(spool.inputs())).containsExactlyElementsOf(parts);
         assertThat(contents(restored.inputs())).containsExactlyElementsOf(parts);
