@@ -13,7 +13,8 @@ import java.util.function.BooleanSupplier;
 
 /** Diagnoses the example log at start and keeps nothing, so that the first real upload finds the code compiled. */
 final class Rehearsal {
-    private static final int ROUNDS = 20;
+    /** Some seconds of one core. */
+    private static final int ROUNDS = 300;
 
     private Rehearsal() {}
 

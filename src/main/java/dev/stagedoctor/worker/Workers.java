@@ -37,6 +37,7 @@ class Workers {
     private final Semaphore wakeUps = new Semaphore(0);
     private final List<Thread> loops = new ArrayList<>();
     private volatile boolean draining;
+    private volatile boolean hasWorked;
 
     Workers(Leases leases, JobRunner runner, Waiters waiters, ServiceSettings settings) {
         this.leases = leases;
@@ -51,7 +52,7 @@ class Workers {
         if (size > 0) {
             loops.add(Threads.start("dispatcher", () -> repeat(this::dispatch)));
             loops.add(Threads.start("heartbeat", () -> repeat(this::renewLeases)));
-            Threads.start("rehearsal", () -> Rehearsal.runWhile(() -> active.isEmpty() && !draining));
+            Threads.start("rehearsal", () -> Rehearsal.runWhile(() -> !hasWorked && !draining));
         }
     }
 
@@ -112,6 +113,7 @@ class Workers {
     }
 
     private void execute(Work work, Runnable task) {
+        hasWorked = true;
         threads.execute(() -> {
             MDC.put(Meters.LOG_FIELD, work.id.toString());
             try {

@@ -33,7 +33,7 @@ final class Chunk {
     void makeRoom(int more) {
         long needed = (long) length + more + 1 + Scan.PADDING;
         if (needed > bytes.length) {
-            int capacity = Math.toIntExact(needed + needed / 4);
+            int capacity = Math.toIntExact(needed + Math.max(STEP, needed / 4));
             int old = bytes.length;
             memory.add(capacity);
             bytes = Arrays.copyOf(bytes, capacity);
