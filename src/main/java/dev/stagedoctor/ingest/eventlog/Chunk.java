@@ -7,7 +7,7 @@ import java.util.Arrays;
 /** A reusable buffer of whole lines. */
 final class Chunk {
     /** How much is read at a time: little enough to be parsed while it is still in the core's cache. */
-    static final int STEP = 384 << 10;
+    static final int STEP = 640 << 10;
 
     private final MemoryBudget.Lease memory;
     private byte[] bytes = {};
@@ -33,7 +33,7 @@ final class Chunk {
     void makeRoom(int more) {
         long needed = (long) length + more + 1 + Scan.PADDING;
         if (needed > bytes.length) {
-            int capacity = Math.toIntExact(needed + Math.max(STEP, needed / 4));
+            int capacity = Math.toIntExact(needed + needed / 2);
             int old = bytes.length;
             memory.add(capacity);
             bytes = Arrays.copyOf(bytes, capacity);
