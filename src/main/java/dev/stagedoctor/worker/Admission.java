@@ -4,7 +4,7 @@ import dev.stagedoctor.store.Ticket;
 import java.time.Duration;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 
 /**
@@ -12,9 +12,14 @@ import java.util.concurrent.locks.LockSupport;
  * before the work is called off.
  */
 final class Admission {
+    /** How long a worker may wait for a client, in all. A slower upload is read again when it is whole. */
+    private static final Duration PATIENCE = Duration.ofSeconds(2);
+
+    /** Waking the reader for every piece would cost the event loop more than these looks do. */
     private static final Duration GLANCE = Duration.ofMillis(1);
 
     private final CompletableFuture<Ticket> ticket = new CompletableFuture<>();
+    private final AtomicLong waitedNanos = new AtomicLong();
 
     /** False if the work was called off first. */
     boolean grant(Ticket issued) {
@@ -26,21 +31,23 @@ final class Admission {
         return ticket.cancel(false);
     }
 
-    void callOffAfter(Duration patience) {
-        CompletableFuture.delayedExecutor(patience.toMillis(), TimeUnit.MILLISECONDS, Runnable::run)
-                .execute(this::callOff);
-    }
-
-    /** Waits for the decision, and throws {@link CancellationException} if the work was called off. */
-    Ticket ticket() {
-        return ticket.join();
-    }
-
-    /** Like {@link #ticket}, but waits only a moment. Waking the reader for every piece would cost the event loop more. */
+    /** Waits a moment, and tells whether it is granted. Once the work is called off, throws {@link CancellationException}. */
     boolean awaitBriefly() {
         if (!ticket.isDone()) {
+            long start = System.nanoTime();
             LockSupport.parkNanos(GLANCE.toNanos());
+            if (waitedNanos.addAndGet(System.nanoTime() - start) > PATIENCE.toNanos()) {
+                callOff();
+            }
         }
         return ticket.getNow(null) != null;
+    }
+
+    /** Like {@link #awaitBriefly}, until it is settled. */
+    Ticket awaitTicket() {
+        while (!ticket.isDone()) {
+            awaitBriefly();
+        }
+        return ticket.join();
     }
 }

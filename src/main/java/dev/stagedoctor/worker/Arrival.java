@@ -23,7 +23,7 @@ public final class Arrival {
     public void abandon() {
         FreshUpload started = early;
         if (started != null) {
-            started.admission.callOff();
+            started.callOff();
         }
         spool.discard();
     }

@@ -38,8 +38,7 @@ final class FreshUpload {
     void diagnose(Supplier<List<Input>> inputs, Examiner examiner, Results results, JobRunner runner) {
         try {
             examiner.examine(inputs.get(), arrival.submission.attempt(), work, ending -> {
-                Ticket ticket = admission.ticket();
-
+                Ticket ticket = admission.awaitTicket();
                 commitOnce(() -> results.create(ticket, ending));
                 awaitJob().ifPresent(job -> runner.end(job, ending));
             });
@@ -55,9 +54,15 @@ final class FreshUpload {
         }
     }
 
+    /** For an upload that will not be admitted. */
+    void callOff() {
+        admission.callOff();
+        work.cancel();
+    }
+
     /** Stores the upload, unless its result has been stored. */
     void queue() {
-        commitOnce(() -> work.job = queue.add(admission.ticket(), arrival.spool, true));
+        commitOnce(() -> work.job = queue.add(admission.awaitTicket(), arrival.spool, true));
     }
 
     private void commitOnce(Runnable commit) {

@@ -31,9 +31,6 @@ public class Intake {
     /** How long a waiting client's upload may go unstored, in the hope that its result makes that needless. */
     private static final Duration HEAD_START = Duration.ofSeconds(3);
 
-    /** How long an arriving upload may hold a worker. One that takes longer is read when it is whole. */
-    private static final Duration READING_ALONG = Duration.ofSeconds(2);
-
     /** A smaller upload is whole before a worker could gain on it. */
     private static final long READ_ALONG_FROM_BYTES = 1 << 20;
 
@@ -88,7 +85,6 @@ public class Intake {
         Supplier<List<Input>> inputs = () -> arrival.spool.inputsWhileArriving(bytes, early.admission::awaitBriefly);
         if (workers.tryStartIfIdle(early.work, () -> early.diagnose(inputs, examiner, results, runner))) {
             arrival.early = early;
-            early.admission.callOffAfter(READING_ALONG);
         }
     }
 
