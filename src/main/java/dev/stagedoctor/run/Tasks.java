@@ -16,21 +16,19 @@ public final class Tasks {
     private static final Outcome[] OUTCOMES = Outcome.values();
     private static final int METRICS = Metric.values().length;
 
+    // The columns after those of the metrics.
+    private static final int LAUNCH = METRICS;
+    private static final int FINISH = METRICS + 1;
+    private static final int PARTITION = METRICS + 2;
+    private static final int PLACEMENT = METRICS + 3;
+    private static final int OUTCOME = METRICS + 4;
+    private static final int SPECULATIVE = METRICS + 5;
+
     private final List<Placement> placements = new ArrayList<>();
     private final Map<Placement, Integer> placementIndexes = new HashMap<>();
     private final Map<Integer, String> failures = new HashMap<>();
-    private final Column[] metrics = new Column[METRICS];
-    private final Column launchMs = new Column();
-    private final Column finishMs = new Column();
-    private final Column partition = new Column();
-    private final Column placement = new Column();
-    private final Column outcome = new Column();
-    private final Column speculative = new Column();
+    private final Columns columns = new Columns(SPECULATIVE + 1);
     private int size;
-
-    public Tasks() {
-        Arrays.setAll(metrics, metric -> new Column());
-    }
 
     /** Where a task ran. An input that does not say leaves the names empty. */
     public record Placement(String executor, String host) {}
@@ -57,15 +55,15 @@ public final class Tasks {
     /** Copies the row in, and returns its number. */
     public int add(Row row) {
         for (int metric = 0; metric < METRICS; metric++) {
-            metrics[metric].add(size, row.metrics[metric]);
+            columns.add(metric, size, row.metrics[metric]);
         }
-        launchMs.add(size, row.launchMs);
-        finishMs.add(size, row.finishMs);
-        partition.add(size, row.partition);
+        columns.add(LAUNCH, size, row.launchMs);
+        columns.add(FINISH, size, row.finishMs);
+        columns.add(PARTITION, size, row.partition);
         Integer known = placementIndexes.get(row.placement);
-        placement.add(size, known == null ? addPlacement(row.placement) : known);
-        outcome.add(size, row.outcome.ordinal());
-        speculative.add(size, row.speculative ? 1 : 0);
+        columns.add(PLACEMENT, size, known == null ? addPlacement(row.placement) : known);
+        columns.add(OUTCOME, size, row.outcome.ordinal());
+        columns.add(SPECULATIVE, size, row.speculative ? 1 : 0);
         if (row.failure != null) {
             failures.put(size, row.failure);
         }
@@ -83,20 +81,20 @@ public final class Tasks {
     }
 
     public long get(Metric metric, int row) {
-        return metrics[metric.ordinal()].get(row);
+        return columns.get(metric.ordinal(), row);
     }
 
     /** Whether all rows have the same figure, or all lack it. */
     public boolean isConstant(Metric metric) {
-        return metrics[metric.ordinal()].isConstant();
+        return columns.isConstant(metric.ordinal());
     }
 
     public long launchMs(int row) {
-        return launchMs.get(row);
+        return columns.get(LAUNCH, row);
     }
 
     public long finishMs(int row) {
-        return finishMs.get(row);
+        return columns.get(FINISH, row);
     }
 
     /** From launch to finish, or the run time where the input has no clock times. */
@@ -136,12 +134,12 @@ public final class Tasks {
     }
 
     public int partition(int row) {
-        return (int) partition.get(row);
+        return (int) columns.get(PARTITION, row);
     }
 
     /** The task's index in {@link #placements()}. */
     public int placement(int row) {
-        return (int) placement.get(row);
+        return (int) columns.get(PLACEMENT, row);
     }
 
     public List<Placement> placements() {
@@ -149,11 +147,11 @@ public final class Tasks {
     }
 
     public Outcome outcome(int row) {
-        return OUTCOMES[(int) outcome.get(row)];
+        return OUTCOMES[(int) columns.get(OUTCOME, row)];
     }
 
     public boolean speculative(int row) {
-        return speculative.get(row) != 0;
+        return columns.get(SPECULATIVE, row) != 0;
     }
 
     public @Nullable String failure(int row) {

@@ -8,8 +8,9 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Ties each stage to its part of its query's plan, through the accumulators that it updated. */
@@ -18,7 +19,7 @@ public final class Plans {
     private final Map<Integer, Set<Long>> accumulatorsByStage = new HashMap<>();
     private final Map<Long, Long> totals = new HashMap<>();
     private final Map<Long, Integer> updatingTasks = new HashMap<>();
-    private final Map<Long, Map<Long, List<Fragment>>> fragmentsByQuery = new ConcurrentHashMap<>();
+    private final IdentityHashMap<Stage, Fragment> fragments = new IdentityHashMap<>();
 
     public Plans(Run run) {
         queries = run.queries();
@@ -36,11 +37,28 @@ public final class Plans {
                 }
             });
         }
+        run.stages().stream()
+                .filter(stage -> stage.queryId() != null && queries.containsKey(stage.queryId()))
+                .collect(Collectors.groupingBy(stage -> Objects.requireNonNull(stage.queryId())))
+                .values()
+                .parallelStream()
+                .map(this::match)
+                .toList()
+                .forEach(fragments::putAll);
+    }
+
+    /** Takes the stages of one query together, so that its index need not outlive them. */
+    private IdentityHashMap<Stage, Fragment> match(List<Stage> stages) {
+        Map<Long, List<Fragment>> owners =
+                index(Objects.requireNonNull(queries.get(stages.get(0).queryId())));
+        IdentityHashMap<Stage, Fragment> matches = new IdentityHashMap<>(stages.size());
+        stages.forEach(stage -> matches.put(stage, bestMatch(stage, owners)));
+        return matches;
     }
 
     public StagePlan of(Stage stage) {
         Query query = stage.queryId() == null ? null : queries.get(stage.queryId());
-        Fragment fragment = query == null ? null : bestMatch(stage, query);
+        Fragment fragment = fragments.get(stage);
         if (query == null || fragment == null) {
             return new StagePlan(
                     stage, new Fragment(null, List.of(), List.of()), new PlanMetrics(totals, updatingTasks, Map.of()));
@@ -49,8 +67,7 @@ public final class Plans {
     }
 
     /** A reused shuffle puts one accumulator in several fragments, so they are counted. */
-    private @Nullable Fragment bestMatch(Stage stage, Query query) {
-        Map<Long, List<Fragment>> owners = fragmentsByQuery.computeIfAbsent(query.id(), id -> index(query));
+    private @Nullable Fragment bestMatch(Stage stage, Map<Long, List<Fragment>> owners) {
         IdentityHashMap<Fragment, Integer> votes = new IdentityHashMap<>();
         Fragment best = null;
         int most = 0;

@@ -27,6 +27,9 @@ public final class QuantileTable {
             Map.entry("memoryBytesSpilled", Metric.MEMORY_SPILL_BYTES),
             Map.entry("diskBytesSpilled", Metric.DISK_SPILL_BYTES));
 
+    /** Most rows of most stages. */
+    private static final StageReport.Quantiles ZEROS = quantiles(point -> 0L);
+
     private QuantileTable() {}
 
     /** Spark's summary covers all tasks, so it wins over a list that may hold only some. */
@@ -51,7 +54,7 @@ public final class QuantileTable {
     private static StageReport.@Nullable Quantiles measured(Tasks tasks, int[] successes, Metric metric) {
         if (successes.length > 0 && tasks.isConstant(metric)) {
             long value = tasks.get(metric, successes[0]);
-            return value < 0 ? null : quantiles(point -> value);
+            return value < 0 ? null : value == 0 ? ZEROS : quantiles(point -> value);
         }
         double[] values = new double[successes.length];
         int count = 0;

@@ -76,6 +76,8 @@ final class PlanParser {
                 default -> json.skip();
             }
         }
+        // Half of a plan's nodes say no more than their name, which is shared.
+        text = Objects.equals(text, name) ? name : text;
         footprint.addText(text);
         footprint.addObjects(metrics.isEmpty() ? 1 : 3 + metrics.size() / 4);
         return new PlanNode(

@@ -8,7 +8,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class ColumnTest {
+class ColumnsTest {
     @ParameterizedTest
     @ValueSource(longs = {-1, 0, 1_798_912_634_740L, Long.MAX_VALUE})
     void keepsEveryValueAsItWidens(long first) {
@@ -16,14 +16,16 @@ class ColumnTest {
         long[] values = IntStream.range(0, 300)
                 .mapToLong(row -> row < 100 ? first : row < 200 ? first - random.nextInt(1000) : random.nextLong())
                 .toArray();
-        Column column = new Column();
+        Columns columns = new Columns(2);
 
         for (int row = 0; row < values.length; row++) {
-            column.add(row, values[row]);
+            columns.add(1, row, values[row]);
 
-            assertThat(IntStream.rangeClosed(0, row).mapToLong(column::get).toArray())
+            assertThat(IntStream.rangeClosed(0, row)
+                            .mapToLong(row -> columns.get(1, row))
+                            .toArray())
                     .containsExactly(Arrays.copyOf(values, row + 1));
-            assertThat(column.isConstant()).isEqualTo(row < 100);
+            assertThat(columns.isConstant(1)).isEqualTo(row < 100);
         }
     }
 }
