@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
 /** Turns a run into its report. */
 public record Diagnoser(Options options) {
     /** Raised whenever the same input would be judged differently. */
-    public static final int RULES_VERSION = 1;
+    public static final int RULES_VERSION = 2;
 
     public Report diagnose(Run run) {
         Cluster cluster = new Cluster(run);
