@@ -22,7 +22,7 @@ class ColumnsTest {
             columns.add(1, row, values[row]);
 
             assertThat(IntStream.rangeClosed(0, row)
-                            .mapToLong(row -> columns.get(1, row))
+                            .mapToLong(at -> columns.get(1, at))
                             .toArray())
                     .containsExactly(Arrays.copyOf(values, row + 1));
             assertThat(columns.isConstant(1)).isEqualTo(row < 100);
