@@ -57,23 +57,25 @@ enum NodeKind {
             Map.entry(LIMIT, List.of("CollectLimit")),
             Map.entry(UNION, List.of("Union")));
 
-    private static final int CACHED_NAMES = 4000;
-
+    private static final int CACHED_NAMES = 1000;
+    private static final int CACHED_LENGTH = 100;
+    /** Takes base names only: a scan's full name holds its table, which must not outlive the run. */
     private static final Map<String, NodeKind> BY_NAME = new ConcurrentHashMap<>();
 
     static NodeKind of(PlanNode node) {
         NodeKind kind = BY_NAME.get(node.name());
-        return kind != null ? kind : learn(node);
-    }
-
-    private static NodeKind learn(PlanNode node) {
-        NodeKind byBaseName = classify(baseName(node));
-        NodeKind kind = byBaseName == OTHER && node.name().contains("InsertInto") ? WRITE : byBaseName;
-        if (BY_NAME.size() >= CACHED_NAMES) {
-            BY_NAME.clear();
+        if (kind != null) {
+            return kind;
         }
-        BY_NAME.put(node.name(), kind);
-        return kind;
+        String name = baseName(node);
+        kind = BY_NAME.get(name);
+        if (kind == null) {
+            kind = classify(name);
+            if (BY_NAME.size() < CACHED_NAMES && name.length() < CACHED_LENGTH) {
+                BY_NAME.put(name, kind);
+            }
+        }
+        return kind == OTHER && node.name().contains("InsertInto") ? WRITE : kind;
     }
 
     /** The node's name without the table, number or flags that Spark appends. */
