@@ -29,6 +29,7 @@ public class UploadChunks {
     }
 
     void store(UUID id, Spool spool) {
+        // Never empty, or it would count as full for ever.
         byte[] buffer = new byte[(int) Math.min(CHUNK_BYTES, spool.size() + 1)];
         int position = 0;
         int filled = 0;

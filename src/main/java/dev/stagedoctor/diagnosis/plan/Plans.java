@@ -37,7 +37,11 @@ public final class Plans {
                 }
             });
         }
-        run.stages().stream()
+        matchByQuery(run.stages());
+    }
+
+    private void matchByQuery(List<Stage> stages) {
+        stages.stream()
                 .filter(stage -> stage.queryId() != null && queries.containsKey(stage.queryId()))
                 .collect(Collectors.groupingBy(stage -> Objects.requireNonNull(stage.queryId())))
                 .values()

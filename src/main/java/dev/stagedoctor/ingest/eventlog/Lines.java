@@ -37,7 +37,7 @@ final class Lines {
             int end = from + content.fill(chunk.bytes(), from, Chunk.STEP);
             int lineEnd = Scan.lastLineFeed(chunk.bytes(), from, end);
             if (lineEnd >= 0 || end == from) {
-                // The parser measures every other line.
+                // The parser measures the lines that were not shortened.
                 if (lineBytes >= SHORTEN_FROM && lineEnd >= 0) {
                     limits.checkLine(lineBytes + Scan.lineFeed(chunk.bytes(), from) - from);
                 }

@@ -36,8 +36,11 @@ final class PlanParser {
 
     /** Copies a plan for later, over its query's earlier one if there is one. */
     Span keep(Span plan, @Nullable Span earlier) {
-        Span outdated = earlier == null ? spare : earlier;
-        spare = earlier == null ? null : spare;
+        Span outdated = earlier;
+        if (outdated == null) {
+            outdated = spare;
+            spare = null;
+        }
         Span kept = plan.copyOver(outdated);
         footprint.addBytes(kept.bytes().length - capacity(outdated));
         return kept;
